@@ -1,0 +1,1 @@
+"""Drive Chromium over raw CDP."""

@@ -1,0 +1,1 @@
+"""Tabs and frames: navigation, settling, input, screenshots, storage."""

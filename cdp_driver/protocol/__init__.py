@@ -1,0 +1,1 @@
+"""The CDP wire: transports, calls, events and the trace. Knows no page."""

@@ -1,0 +1,1 @@
+"""Load, expand and check scenarios. Knows no browser."""

@@ -1,0 +1,3 @@
+"""The version of the product, kept apart so that reading it imports nothing."""
+
+VERSION = "1.0.0"

@@ -1,0 +1,1 @@
+"""The agent guide with its lock, and the manual."""

@@ -1,0 +1,1 @@
+"""Set-of-Mark: number the controls of a page, and find a number's element again."""
