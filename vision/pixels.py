@@ -1,0 +1,59 @@
+"""Tell the pixels that changed from anti-aliasing noise.
+
+Anti-aliasing moves ink between neighbouring pixels and leaves its local amount nearly as it was. So the images are
+judged by the mean colour of small cells. A cell may move by a share of the contrast around it, and where either image
+is flat there is no edge to smooth: a faint line or a tinted surface counts there.
+"""
+
+from collections.abc import Callable
+from functools import reduce
+
+from PIL import Image, ImageChops
+
+_CELL = 3
+_FLOOR = 4  # Levels out of 255 that never count: rounding and dithering.
+_SHARE = 0.5  # Of the local contrast.
+_CEILING = 42  # What a black edge on white does to a cell by moving half a pixel.
+
+_TOLERANCE = [_FLOOR + min(round(contrast * _SHARE), _CEILING) for contrast in range(256)]
+_ABOVE_ZERO = [255 * (level > 0) for level in range(256)]
+_ABOVE_FLOOR = [255 * (level > _FLOOR) for level in range(256)]
+
+
+def changed_pixels(before: Image.Image, after: Image.Image) -> Image.Image:
+    """A mask of two RGB images of one size: 255 where they differ by more than noise, else 0."""
+    changed = Image.new("L", before.size)
+    cells = _changed_cells(before.reduce(_CELL), after.reduce(_CELL))
+    if bounds := cells.getbbox():
+        left, top, right, bottom = (edge * _CELL for edge in bounds)
+        area = (left, top, right, bottom)
+        differing = _distance(before.crop(area), after.crop(area)).point(_ABOVE_FLOOR)
+        wanted = cells.crop(bounds).resize(differing.size, Image.Resampling.NEAREST)
+        changed.paste(ImageChops.darker(differing, wanted), area)
+    return changed
+
+
+def _changed_cells(before: Image.Image, after: Image.Image) -> Image.Image:
+    tolerance = ImageChops.darker(_contrast(before), _contrast(after)).point(_TOLERANCE)
+    certain = ImageChops.subtract(_distance(before, after), tolerance).point(_ABOVE_ZERO)
+    # Next to a certain change, a small difference is part of it rather than noise.
+    return _spread(certain, ImageChops.lighter)
+
+
+def _distance(one: Image.Image, other: Image.Image) -> Image.Image:
+    """The largest difference in any channel, so that a new hue counts at equal brightness."""
+    return reduce(ImageChops.lighter, ImageChops.difference(one, other).split())
+
+
+def _contrast(image: Image.Image) -> Image.Image:
+    grey = image.convert("L")
+    return ImageChops.difference(_spread(grey, ImageChops.lighter), _spread(grey, ImageChops.darker))
+
+
+def _spread(image: Image.Image, pick: Callable[[Image.Image, Image.Image], Image.Image]) -> Image.Image:
+    """Pick among each pixel's 3x3 neighbours: Pillow's MaxFilter and MinFilter, several times faster."""
+    for offset in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+        shifted = image.copy()
+        shifted.paste(image, offset)
+        image = pick(image, shifted)
+    return image
