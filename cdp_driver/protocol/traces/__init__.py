@@ -1,0 +1,1 @@
+"""Read a recorded trace: summary, timeline and export for Perfetto."""
