@@ -1,0 +1,1 @@
+"""Check the manual against its manifest, and build one PDF a language."""
