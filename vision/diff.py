@@ -1,6 +1,7 @@
 """Compare a capture with its reference, and show what changed."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from PIL import Image, ImageDraw
@@ -52,7 +53,9 @@ class Comparison:
 
 
 def compare(reference: bytes, current: bytes, excluded: Sequence[Box] = ()) -> Comparison:
-    before, after = decode(reference, "The reference"), decode(current, "The capture")
+    # Decoding is most of the work, and Pillow does it outside the interpreter's lock.
+    with ThreadPoolExecutor(2) as pool:
+        before, after = pool.map(decode, (reference, current), ("The reference", "The capture"))
     if before.size != after.size:
         raise SizeMismatch(before.size, after.size)
     zones = [edges for box in excluded if (edges := covering(box, after.size))]

@@ -2,9 +2,9 @@
 
 import io
 import math
-import warnings
 
-from PIL import Image, UnidentifiedImageError
+from PIL import Image
+from PIL.PngImagePlugin import PngImageFile
 
 from vision.errors import ImageError
 
@@ -15,22 +15,21 @@ Edges = tuple[int, int, int, int]
 """Left, top, right, bottom, as Pillow takes them: the last two are exclusive."""
 
 MAX_PIXELS = 80_000_000
+_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 
 def decode(png: bytes, label: str = "The image") -> Image.Image:
     """Read a PNG as RGB. `label` says which image is at fault in an error."""
-    too_large = f"{label} is past the limit of {MAX_PIXELS // 1_000_000} million pixels. Capture a smaller area."
+    if not png.startswith(_SIGNATURE):
+        raise ImageError(f"{label} is not a PNG file.")
     try:
-        # Our own limit is lower than the one Pillow warns about.
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            image = Image.open(io.BytesIO(png), formats=["PNG"])
+        image = PngImageFile(io.BytesIO(png))
         if image.width * image.height > MAX_PIXELS:
-            raise ImageError(too_large)
+            raise ImageError(
+                f"{label} is {image.width}x{image.height}, past the limit of {MAX_PIXELS // 1_000_000} million pixels. "
+                "Capture a smaller area."
+            )
         image.load()
-    except Image.DecompressionBombError as error:
-        raise ImageError(too_large) from error
-    except UnidentifiedImageError as error:
-        raise ImageError(f"{label} is not a PNG file.") from error
     except (OSError, SyntaxError, ValueError) as error:
         raise ImageError(f"{label} is a damaged PNG file: {error}.") from error
     if image.has_transparency_data:
