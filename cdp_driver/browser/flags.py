@@ -1,0 +1,120 @@
+"""Chromium's command line. Nothing here trades the sandbox or site isolation for speed."""
+
+import os
+import shutil
+from typing import NamedTuple
+
+from cdp_driver.browser import identity
+from cdp_driver.errors import Failure
+from cdp_driver.files import read_file
+
+SMALL_SHARED_MEMORY = 512 * 2**20
+# Chromium refuses port 1 before it connects, so services that no flag switches off send nothing.
+NOWHERE = "http://127.0.0.1:1/"
+
+HEADLESS = (
+    "--headless",
+    "--remote-debugging-pipe",  # Always: the browser ends when this pipe closes, even after SIGKILL.
+    "--disable-gpu",
+    "--hide-scrollbars",
+    "--mute-audio",
+    "--force-color-profile=srgb",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--disable-back-forward-cache",
+    "--disable-popup-blocking",
+    "--disable-hang-monitor",
+    "--disable-prompt-on-repost",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-smooth-scrolling",
+    "--allow-pre-commit-input",
+    "--site-per-process",
+    # A desktop's pointer, so that `@media (hover)` holds.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+)
+SILENT = (
+    "--disable-background-networking",
+    "--disable-breakpad",
+    "--disable-client-side-phishing-detection",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-domain-reliability",
+    "--disable-extensions",
+    "--disable-field-trial-config",
+    "--disable-sync",
+    "--metrics-recording-only",
+    f"--gaia-url={NOWHERE}",
+    f"--gcm-checkin-url={NOWHERE}",
+    f"--component-updater=url-source={NOWHERE}",
+)
+UNUSED_FEATURES = (
+    "AimEnabled",
+    "AutofillServerCommunication",
+    "HttpsUpgrades",
+    "HttpsFirstBalancedModeAutoEnable",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+    "Translate",
+)
+
+
+class Launch(NamedTuple):
+    """What must be known before the browser starts."""
+
+    transport: str = "websocket"
+    width: int = 1280
+    height: int = 720
+    stealth: bool = False
+    proxy: str | None = None
+    ignore_tls_errors: bool = False
+    certificate: str | None = None
+    still_images: bool = False
+
+
+def command_line(executable: str, profile: str, launch: Launch) -> list[str]:
+    flags = [
+        *HEADLESS,
+        *SILENT,
+        f"--disable-features={','.join(UNUSED_FEATURES)}",
+        f"--user-data-dir={profile}",
+        f"--window-size={launch.width},{launch.height}",
+        *identity.flags(executable, stealth=launch.stealth),
+    ]
+    if launch.transport == "websocket":
+        flags.append("--remote-debugging-port=0")
+    if os.geteuid() == 0:
+        flags.append("--no-sandbox")  # Chromium has no sandbox for root, and refuses to start without this.
+    if os.path.isdir("/dev/shm") and shutil.disk_usage("/dev/shm").free < SMALL_SHARED_MEMORY:
+        flags.append("--disable-dev-shm-usage")
+    if launch.proxy:
+        flags += [f"--proxy-server={launch.proxy}", "--proxy-bypass-list=<-loopback>"]
+    if launch.ignore_tls_errors:
+        flags.append("--ignore-certificate-errors")
+    if launch.certificate:
+        flags.append(f"--ignore-certificate-errors-spki-list={_key_digest(launch.certificate)}")
+    if launch.still_images:
+        flags = [f"{flag},imageAnimationPolicy=2" if flag.startswith("--blink-settings") else flag for flag in flags]
+    return [executable, *flags, "about:blank"]
+
+
+def _key_digest(path: str) -> str:
+    import base64
+    import hashlib
+
+    from cryptography import x509
+    from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+
+    try:
+        certificate = x509.load_pem_x509_certificate(read_file(path, 2**20, "usage_invalide", "the certificate"))
+    except ValueError:
+        raise Failure("usage_invalide", f"{path} holds no PEM certificate.") from None
+    key = certificate.public_key().public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)
+    return base64.b64encode(hashlib.sha256(key).digest()).decode()

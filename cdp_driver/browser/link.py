@@ -1,0 +1,114 @@
+"""Open a connection to a browser: one just started, or one that the caller runs."""
+
+import os
+import re
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import TYPE_CHECKING, Any
+
+import orjson
+import trio
+
+from cdp_driver.browser.process import BrowserProcess
+from cdp_driver.errors import Failure
+from cdp_driver.protocol.connection import Connection, connect
+from cdp_driver.protocol.transport import LinkLost, PipeTransport, Transport
+from cdp_driver.tasks import Bell, task_group
+
+if TYPE_CHECKING:
+    from cdp_driver.protocol.trace import Trace
+
+START_SECONDS = 30
+NO_SANDBOX = (
+    " Chromium could not start its sandbox, and Diwall never drops it: install your distribution's sandbox helper"
+    " (Debian: sudo apt-get install chromium-sandbox), or allow unprivileged user namespaces."
+)
+
+
+class BrowserLog:
+    """The end of the browser's output. It names the websocket, and the cause of a death."""
+
+    def __init__(self) -> None:
+        self._text, self._ended, self._bell = "", False, Bell()
+        self._endpoint: str | None = None
+
+    async def drain(self, descriptor: int) -> None:
+        with trio.lowlevel.FdStream(descriptor) as stream:
+            async for block in stream:
+                text = self._text + block.decode(errors="replace")
+                if found := re.search(r"DevTools listening on (ws://\S+)\s", text):
+                    self._endpoint = found[1]
+                self._text = text[-8000:]
+                self._bell.ring()
+        self._ended = True
+        self._bell.ring()
+
+    async def endpoint(self) -> str:
+        """Read from the output, since a confined browser keeps its port file where we cannot see it."""
+        await self._bell.until(lambda: self._endpoint or self._ended)
+        if not self._endpoint:
+            raise LinkLost
+        return self._endpoint
+
+    async def last_words(self) -> str:
+        with trio.move_on_after(0.5):
+            await self._bell.until(lambda: self._ended)
+        lines = [line for line in self._text.splitlines() if line.strip() and "DevTools listening" not in line]
+        said = " | ".join([line for line in lines if "FATAL" in line] or lines[-4:])[:1000]
+        advice = NO_SANDBOX if "sandbox" in said.lower() else ""
+        return f"its last words were: {said}.{advice}" if said else "it ended without a word (killed, or out of memory)."
+
+
+@asynccontextmanager
+async def link_to_process(process: BrowserProcess, trace: "Trace | None") -> AsyncIterator[Connection]:
+    log = BrowserLog()
+    async with task_group(daemon=True) as nursery, AsyncExitStack() as stack:
+        nursery.start_soon(log.drain, os.dup(process.log))
+        transport: Transport
+        if process.transport == "pipe":
+            transport = pipe = PipeTransport(os.dup(process.commands), os.dup(process.replies))
+            stack.callback(pipe.close)
+        else:
+            from cdp_driver.protocol.websocket import open_websocket
+
+            try:
+                with trio.fail_after(START_SECONDS):
+                    endpoint = await log.endpoint()
+                transport = await stack.enter_async_context(open_websocket(endpoint))
+            except (LinkLost, trio.TooSlowError):
+                message = f"{process.executable} did not start: {await log.last_words()}"
+                raise Failure("navigateur_interrompu", message) from None
+        async with connect(transport, trace, log.last_words) as connection:
+            yield connection
+
+
+@asynccontextmanager
+async def link_to_url(url: str, trace: "Trace | None") -> AsyncIterator[Connection]:
+    from cdp_driver.protocol.websocket import open_websocket
+
+    async def last_words() -> str:
+        return f"the browser at {url} closed the connection."
+
+    whole = url.startswith(("ws://", "wss://")) and "/devtools/page/" not in url
+    version = {"webSocketDebuggerUrl": url} if whole else await ask_endpoint(url, "version")
+    try:
+        if not isinstance(version, dict) or "webSocketDebuggerUrl" not in version:
+            raise LinkLost("it does not answer /json/version")
+        async with open_websocket(version["webSocketDebuggerUrl"]) as link, connect(link, trace, last_words) as connection:
+            yield connection
+    except LinkLost as lost:
+        message = f"No browser at {url}: {lost}. Start one with --remote-debugging-port."
+        raise Failure("navigateur_introuvable", message) from None
+
+
+async def ask_endpoint(url: str, topic: str) -> Any:
+    """One of the JSON pages beside a browser's websocket, or None."""
+    import httpx
+
+    try:
+        address = httpx.URL(url if "://" in url else f"http://{url}")
+        address = address.copy_with(scheme=address.scheme.replace("ws", "http"), path=f"/json/{topic}")
+        async with httpx.AsyncClient(trust_env=False, timeout=10) as client:
+            return orjson.loads((await client.get(address)).content)
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError):
+        return None

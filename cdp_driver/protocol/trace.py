@@ -1,0 +1,79 @@
+"""Write every CDP message to a file as it passes, so that a crash keeps them."""
+
+import os
+import time
+from contextlib import suppress
+from typing import Any, Literal, Protocol
+
+import orjson
+
+from cdp_driver.errors import Json
+from cdp_driver.files import create_file
+
+# A command and its reply hold a site's stored state ("private") or a secret.
+Secrecy = Literal["private", "secret"] | None
+
+MASK = "***"
+CREDENTIALS = frozenset(
+    ("cookie", "cookies", "set-cookie", "cookieline", "authorization", "proxy-authorization", "headerstext")
+) | {"requestheaderstext"}
+REQUEST_BODIES = frozenset(("postdata", "postdataentries"))
+IMAGES = frozenset(("Page.captureScreenshot", "Page.printToPDF", "Page.screencastFrame"))
+
+
+class Scrubber(Protocol):
+    """Hides the secrets known so far. False while there are none."""
+
+    def __bool__(self) -> bool: ...
+
+    def data(self, value: Any) -> Any: ...
+
+
+class Trace:
+    def __init__(self, path: str, started: float, scrubber: Scrubber, *, complete: bool) -> None:
+        self.phase = "launch"
+        self.fault: str | None = None
+        self._file = create_file(path)
+        self._started, self._scrubber, self._complete = started, scrubber, complete
+
+    def record(self, direction: str, message: Json, method: str, secrecy: Secrecy) -> None:
+        if self.fault:
+            return
+        shown = {
+            key: self._shown(value, method, secrecy) if key in ("params", "result", "error") else value
+            for key, value in message.items()
+        }
+        line = {"t_ms": round((time.monotonic() - self._started) * 1000, 2), "dir": direction, "msg": shown}
+        if direction == "send":
+            line["phase"] = self.phase
+        try:
+            rest = memoryview(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))
+            while rest:
+                rest = rest[os.write(self._file, rest) :]
+        except (OSError, orjson.JSONEncodeError) as error:
+            self.fault = str(error)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            os.close(self._file)
+
+    def _shown(self, body: Any, method: str, secrecy: Secrecy) -> Any:
+        if not isinstance(body, dict):
+            return body
+        if secrecy == "secret" or (secrecy and not self._complete):
+            return dict.fromkeys(body, MASK)
+        # A raw image or request body may hold a secret in a form that no pattern finds.
+        if method in IMAGES and "data" in body and (self._scrubber or not self._complete):
+            return {**body, "data": f"{body['data'][:16]}… ({len(body['data'])} characters)"}
+        hidden = (frozenset() if self._complete else CREDENTIALS) | (REQUEST_BODIES if self._scrubber else frozenset())
+        return self._scrubber.data(_without(body, hidden) if hidden else body)
+
+
+def _without(value: Any, hidden: frozenset[str]) -> Any:
+    if isinstance(value, list):
+        return [_without(item, hidden) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "value" in value and str(value.get("name")).lower() in hidden:
+        return {**value, "value": MASK}
+    return {key: MASK if key.lower() in hidden else _without(item, hidden) for key, item in value.items()}

@@ -1,0 +1,154 @@
+"""Check one scenario's keys and actions, and give each value its type. Faults are ValueErrors."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from cdp_driver.errors import Json
+from cdp_driver.keyboard import parse_chord
+from cdp_driver.scenario.language import EXCLUSIVE, KEYS, SCENARIO_KEYS, SECRET, TARGET, TOTP, VERBS, Key
+from cdp_driver.scenario.parse import Unquoted
+
+FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+EXPECTED = {
+    "text": "a text that is not empty",
+    "any text": "a text",
+    "texts": "a list of texts",
+    "integer": "a whole number",
+    "flag": "true or false",
+    "value": "a text, a number, true, false or a list of texts",
+    "object": "an object",
+    "target": "an object with either id or selecteur",
+    "actions": "a list of actions",
+}
+
+
+def check_scenario(data: Any) -> Json:
+    """One action, a list or a scenario, as a scenario. Its actions are left for `check_action`."""
+    if isinstance(data, list):
+        return {"actions": data}
+    if not isinstance(data, dict):
+        raise ValueError("it must hold an action, a list of actions, or an object with url and actions")
+    if "actions" not in data and ("type" in data or "id" in data):
+        return {"actions": [data]}
+    return _typed(data, SCENARIO_KEYS)
+
+
+def check_action(data: Any) -> Json:
+    if not isinstance(data, dict):
+        raise ValueError('an action is an object, such as {"id": 7}')
+    if "type" not in data and "id" not in data:
+        raise ValueError('it has no "type", and no "id"')
+    name = data.get("type", "remplir_som" if "valeur" in data else "cliquer_som")
+    if not isinstance(name, str) or name not in VERBS:
+        raise ValueError(_unknown("action", str(name), VERBS))
+    verb = VERBS[name]
+    action = _typed({key: value for key, value in data.items() if key != "type"}, {key: KEYS[key] for key in verb.keys})
+    for options in (*((key,) for key in verb.required), verb.one_of):
+        if options and not any(key in action for key in options):
+            raise ValueError(f"{name} needs {' or '.join(options)}")
+    for group in EXCLUSIVE:
+        if len(given := [key for key in group if key in action]) > 1:
+            raise ValueError(f"{name} takes only one of {' and '.join(given)}")
+    action = {"type": str(name), **action}
+    _check_meaning(action)
+    return action
+
+
+def _check_meaning(action: Json) -> None:
+    if action.get("valeur") == SECRET and "secret_cle" not in action:
+        raise ValueError(f"{SECRET} needs secret_cle")
+    if "secret_cle" in action and action["valeur"] not in (SECRET, TOTP):
+        raise ValueError(f'secret_cle goes with "valeur": "{SECRET}"')
+    if "reponse" in action and action.get("dialogue") != "accepter":
+        raise ValueError('reponse goes with "dialogue": "accepter"')
+    if action.get("iframe_chemin") == []:
+        raise ValueError("iframe_chemin needs at least one selector")
+    if "touche" in action:
+        parse_chord(action["touche"])
+    if "url" in action:
+        from urllib.parse import urlsplit
+
+        if urlsplit(action["url"].strip()).scheme not in ("", "http", "https"):
+            raise ValueError("naviguer takes an http, https or relative URL only")
+    if action["type"] == "evaluer" and "motif" in action:
+        try:
+            re.compile(action["motif"])
+        except re.error as error:
+            raise ValueError(f"motif is not a regular expression: {error}") from None
+    for path in action.get("fichiers", ()):
+        if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+            raise ValueError(f"the file to upload {os.path.abspath(path)} does not exist, or cannot be read")
+
+
+def _unknown(what: str, word: str, valid: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    words = list(valid)
+    if nearest := get_close_matches(word.strip().lower(), words, 1, 0.5):
+        return f'unknown {what} "{word}"; did you mean "{nearest[0]}"?'
+    return f'unknown {what} "{word}"; the valid ones are {", ".join(words)}'
+
+
+def _typed(data: Json, keys: Mapping[str, Key]) -> Json:
+    typed = {}
+    for name, value in data.items():
+        if name not in keys:
+            raise ValueError(_unknown("key", name, keys))
+        key = keys[name]
+        if value is None and key.kind != "json":
+            raise ValueError(f'{name} has no value (in YAML, quote a value that is empty, "null" or starts with #)')
+        try:
+            typed[name] = _convert(value, key)
+        except TypeError:
+            raise ValueError(f"{name} must be {EXPECTED[key.kind]}") from None
+        if key.choices and typed[name] not in key.choices:
+            raise ValueError(_unknown(f"value of {name}", typed[name], key.choices))
+        if key.kind == "integer" and not key.bounds[0] <= typed[name] <= key.bounds[1]:
+            raise ValueError(f"{name} must lie between {key.bounds[0]} and {key.bounds[1]}")
+    return typed
+
+
+def _convert(value: Any, key: Key) -> Any:
+    match key.kind, value:
+        case "text", str() if value:
+            return _text(value)
+        case "any text" | "value", str():
+            return _text(value)
+        case "texts", str():
+            return [_text(value)]
+        case "texts" | "value", list():
+            return [_text(item) for item in value]
+        case "flag" | "value", bool():
+            return value
+        case "flag", str() if value.lower() in FLAGS:
+            return FLAGS[value.lower()]
+        case "integer", str() if re.fullmatch(r"[+-]?[0-9]{1,18}(\.0+)?", value):
+            return int(value.partition(".")[0])
+        case ("json", _) | ("object", dict()):
+            return _json(value)
+        case "target", dict() if len(value) == 1:
+            return _typed(value, {name: KEYS[name] for name in TARGET})
+        case "actions", list():
+            return value
+    raise TypeError
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError
+    if re.search("[\ud800-\udfff]", value):
+        raise ValueError("a text holds half a surrogate pair, or bytes that are not UTF-8")
+    return str(value)
+
+
+def _json(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_json(item) for item in value]
+    if isinstance(value, dict):
+        return {_text(key): _json(item) for key, item in value.items()}
+    if isinstance(value, Unquoted) and re.fullmatch(r"(?i)true|false|-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?(e[+-]?\d+)?", value):
+        return json.loads(value.lower())
+    return _text(value) if isinstance(value, str) else value

@@ -1,0 +1,122 @@
+"""The action language, defined once. The validator, the JSON Schema and the manual's tables all follow it."""
+
+from typing import Literal, NamedTuple
+
+from cdp_driver import limits
+
+Kind = Literal["text", "any text", "texts", "integer", "flag", "value", "json", "object", "target", "actions"]
+SECRET, TOTP = "depuis_secrets", "depuis_secrets_totp"
+WAIT_MODES = ("auto", "load", "domcontentloaded", "networkidle")
+
+
+class Key(NamedTuple):
+    kind: Kind
+    meaning: str
+    choices: tuple[str, ...] = ()
+    bounds: tuple[int, int] = (0, limits.TIMEOUT_MS)
+
+
+class Verb(NamedTuple):
+    meaning: str
+    required: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+    one_of: tuple[str, ...] = ()  # At least one of these.
+    mutative: bool = False  # It may change something on the server.
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return (*self.required, *self.one_of, *self.optional, *COMMON)
+
+
+KEYS = {
+    "id": Key("integer", "The number of a control", bounds=(1, 1_000_000)),
+    "selecteur": Key("text", 'CSS through open shadow roots, with :has-text("…"); or text=…'),
+    "force": Key("flag", "Skip the check that the target itself is hit"),
+    "double": Key("flag", "Click twice"),
+    "bouton": Key("text", "The mouse button", ("gauche", "droit", "milieu")),
+    "dialogue": Key("text", "The answer to a confirm or prompt", ("accepter", "refuser")),
+    "reponse": Key("any text", "The text for a prompt"),
+    "valeur": Key("value", f"Text, an option, a list of options, true or false; or {SECRET}, {TOTP}"),
+    "secret_cle": Key("text", "The key of the secret to type"),
+    "iframe_selecteur": Key("text", "The selector of the frame"),
+    "iframe_chemin": Key("texts", "The selectors of nested frames, outermost first"),
+    "description": Key("text", "What to find in the image"),
+    "touche": Key("text", "A key, such as Enter or Control+a"),
+    "vers": Key("target", "Where to drop: an object with id or selecteur"),
+    "fichiers": Key("texts", "The files to upload"),
+    "px": Key("integer", "Pixels to scroll; negative goes up", bounds=(-10_000_000, 10_000_000)),
+    "url": Key("text", "An http, https or relative URL"),
+    "index": Key("integer", "The tab, counted from 0 in order of opening", bounds=(0, limits.TABS)),
+    "nom": Key("text", "A name for the capture's files"),
+    "som": Key("flag", "Number the controls too"),
+    "script": Key("text", "A JavaScript expression or function"),
+    "attendu": Key("json", "The value must equal this"),
+    "contient": Key("text", "The value must contain this"),
+    "motif": Key("text", "evaluer: a regular expression; attendre_url: a part of the URL"),
+    "delai_initial_ms": Key("integer", "Milliseconds to wait before the first look"),
+    "attendre_changement": Key("flag", "The URL must also differ from the one before the last action"),
+    "texte": Key("text", "The text to wait for"),
+    "timeout_ms": Key("integer", "This action's timeout, in place of --timeout", bounds=(1, limits.TIMEOUT_MS)),
+    "ms": Key("integer", "Milliseconds"),
+    "scenario": Key("text", "A scenario file, beside the including one"),
+    "methode": Key("text", "A CDP method"),
+    "params": Key("object", "Its parameters"),
+    "commentaire": Key("any text", "A note for the reader; ignored"),
+}
+COMMON = ("timeout_ms", "commentaire")
+TARGET = ("id", "selecteur")
+FRAME = ("iframe_selecteur", "iframe_chemin")
+ANSWER = ("dialogue", "reponse")
+CLICK = ("double", "bouton", "force", *ANSWER)
+FILL = ("secret_cle", "force", *ANSWER)
+ASSERTIONS = ("attendu", "contient", "motif")
+EXCLUSIVE = (TARGET, FRAME, ASSERTIONS)
+
+VERBS = {
+    "cliquer_som": Verb("Click by number", ("id",), CLICK, mutative=True),
+    "cliquer": Verb("Click by selector", ("selecteur",), CLICK, mutative=True),
+    "cliquer_iframe": Verb("Click inside a frame", ("selecteur",), CLICK, FRAME, mutative=True),
+    "cliquer_visuel": Verb("Click where a model sees it", ("description",), CLICK[:2] + ANSWER, mutative=True),
+    "remplir_som": Verb("Fill by number", ("valeur",), FILL, TARGET, mutative=True),
+    "remplir": Verb("Fill by selector", ("valeur",), FILL, TARGET, mutative=True),
+    "remplir_iframe": Verb("Fill inside a frame", ("selecteur", "valeur"), FILL, FRAME, mutative=True),
+    "touche": Verb("Press a key", ("touche",), (*TARGET, *ANSWER), mutative=True),
+    "survoler": Verb("Move the pointer over a target", (), ("force",), TARGET),
+    "glisser": Verb("Drag a target onto another", ("vers",), ANSWER, TARGET, mutative=True),
+    "televerser": Verb("Upload files", ("fichiers",), ANSWER, TARGET, mutative=True),
+    "defiler": Verb("Scroll", (), (), ("px", *TARGET)),
+    "naviguer": Verb("Open a URL", ("url",)),
+    "retour": Verb("Go back"),
+    "onglet": Verb("Switch to a tab", ("index",)),
+    "capturer": Verb("Take a capture", (), ("nom", "som")),
+    "numeroter": Verb("Number the controls anew, with no output"),
+    "evaluer": Verb("Run a script in the page", ("script",), (*ASSERTIONS, *ANSWER), mutative=True),
+    "attendre": Verb("Wait until a selector is in the DOM", ("selecteur",), ("delai_initial_ms",)),
+    "attendre_selecteur_present": Verb("Wait until a selector is visible", ("selecteur",), ("delai_initial_ms",)),
+    "attendre_absence": Verb("Wait until a selector is gone or hidden", ("selecteur",), ("delai_initial_ms",)),
+    "attendre_url": Verb("Wait for a URL", ("motif",), ("attendre_changement",)),
+    "attendre_texte": Verb("Wait for a visible text", ("texte",)),
+    "attendre_navigation": Verb("Wait for a navigation since the last action"),
+    "attendre_reseau_calme": Verb("Wait for 500 ms without a request"),
+    "pause": Verb("Wait a fixed time", ("ms",)),
+    "nettoyer_overlay": Verb("Hide what covers the page", ("selecteur",)),
+    "declencher_scenario": Verb("Run the actions of another file", ("scenario",)),
+    "cdp": Verb("Send one raw CDP command", ("methode",), ("params", *ANSWER), mutative=True),
+}
+SCRIPTED = ("evaluer", "cdp")
+
+SCENARIO_KEYS = {
+    "url": Key("text", "The page to open"),
+    "actions": Key("actions", "What to do there, in order"),
+    "nom": Key("any text", "A name"),
+    "description": Key("any text", "A description"),
+    "intention": Key("any text", "Why, for the journal"),
+    "auth_indicator": Key("text", "A selector that is visible when signed in"),
+    "auth_indicator_negative": Key("text", "A selector that is visible when signed out"),
+    "wait_until": Key("text", "When a page counts as open", WAIT_MODES),
+    "som_brut": Key("flag", "Number afresh for every action"),
+    "http_credentials": Key("flag", "Answer basic challenges from the secrets"),
+    "shadow_dom": Key("flag", "Always on"),
+    "som_rafraichir": Key("flag", "Always on"),
+    "$schema": Key("text", "For editors"),
+}

@@ -1,0 +1,77 @@
+"""Read a scenario, expand the ones that it includes, and check it whole."""
+
+import os
+import re
+
+from cdp_driver import limits
+from cdp_driver.errors import Failure, Json
+from cdp_driver.files import read_file
+from cdp_driver.scenario.check import check_action, check_scenario
+from cdp_driver.scenario.parse import parse
+
+SUFFIXES = ("", ".json", ".yaml", ".yml")
+
+
+def load_scenario(source: str) -> Json:
+    """`source` is a file, `-` or inline JSON. The result's `actions` is flat, and each has its `type`."""
+    loader = _Loader()
+    if source.lstrip("\ufeff \t\r\n").startswith(("{", "[")) and not os.path.exists(source):
+        return loader.expand(os.fsencode(source), "the inline scenario", ())
+    return loader.load(source, ())
+
+
+def _refuse(where: str, reason: object) -> Failure:
+    message = f"In {where}: {reason}"
+    return Failure("scenario_invalide", message if message.endswith((".", "?")) else f"{message}.")
+
+
+class _Loader:
+    def __init__(self) -> None:
+        self._loaded: dict[tuple[str, int], Json] = {}
+
+    def load(self, path: str, parents: tuple[str, ...]) -> Json:
+        if path == "-":
+            return self.expand(_read(path), "the standard input", ())
+        real = os.path.realpath(path)
+        if real in parents:
+            raise _refuse(path, "the scenario includes itself")
+        if len(parents) > limits.SCENARIO_DEPTH:
+            raise _refuse(path, f"scenarios include one another more than {limits.SCENARIO_DEPTH} deep")
+        # Remembered, so that files which include one another many times over are refused at once.
+        key = real, len(parents)
+        if key not in self._loaded:
+            self._loaded[key] = self.expand(_read(path), path, (*parents, real))
+        return self._loaded[key]
+
+    def expand(self, content: bytes, name: str, files: tuple[str, ...]) -> Json:
+        if len(content) > limits.SCENARIO_BYTES:
+            raise _refuse(name, f"it is past the limit of {limits.SCENARIO_BYTES // 2**20} MB")
+        suffix = os.path.splitext(name)[1].lower()
+        yaml = suffix in (".yaml", ".yml") or (suffix != ".json" and not re.match(rb"[^!-~]*[\[{]", content))
+        try:
+            scenario = check_scenario(parse(content, yaml=yaml))
+        except ValueError as error:
+            raise _refuse(name, error) from None
+        actions: list[Json] = []
+        for index, raw in enumerate(scenario.get("actions", ())):
+            try:
+                action = check_action(raw)
+            except ValueError as error:
+                raise _refuse(f"{name}, action {index} (counted from 0)", error) from None
+            if action["type"] == "declencher_scenario":
+                # A scenario with no file of its own still counts as one level.
+                actions += self.load(_beside(files, action["scenario"]), files or ("",))["actions"]
+            else:
+                actions.append(action)
+            if len(actions) > limits.SCENARIO_ACTIONS:
+                raise _refuse(name, f"it expands past the limit of {limits.SCENARIO_ACTIONS} actions")
+        return {**scenario, "actions": actions}
+
+
+def _read(path: str) -> bytes:
+    return read_file(path, limits.SCENARIO_BYTES, "scenario_invalide", "the scenario")
+
+
+def _beside(files: tuple[str, ...], name: str) -> str:
+    path = os.path.join(os.path.dirname(files[-1]) if files else os.curdir, name)
+    return next((path + suffix for suffix in SUFFIXES if os.path.isfile(path + suffix)), path)

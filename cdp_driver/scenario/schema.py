@@ -1,0 +1,56 @@
+"""The language as a JSON Schema, for editors."""
+
+from itertools import combinations
+
+from cdp_driver import limits
+from cdp_driver.errors import Json
+from cdp_driver.scenario.language import EXCLUSIVE, KEYS, SCENARIO_KEYS, TARGET, VERBS, Key, Verb
+
+TEXT = {"type": ["string", "number"], "minLength": 1}
+ACTION = {"$ref": "#/$defs/action"}
+ACTIONS = {"type": "array", "items": ACTION, "maxItems": limits.SCENARIO_ACTIONS}
+
+
+def json_schema() -> Json:
+    bare = [_verb(VERBS["cliquer_som"], None), _verb(VERBS["remplir_som"]._replace(one_of=("id",)), None)]
+    scenario = _object({name: _key(key) for name, key in SCENARIO_KEYS.items()})
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Diwall scenario",
+        "anyOf": [scenario, ACTIONS, ACTION],
+        "$defs": {"action": {"oneOf": [*(_verb(verb, name) for name, verb in VERBS.items()), *bare]}},
+    }
+
+
+def _object(properties: Json) -> Json:
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _verb(verb: Verb, name: str | None) -> Json:
+    named = {"type": {"const": name}} if name else {}
+    schema = _object(named | {key: _key(KEYS[key]) for key in verb.keys})
+    schema |= {"description": verb.meaning, "required": [*named, *verb.required]}
+    if verb.one_of:
+        schema["anyOf"] = [{"required": [key]} for key in verb.one_of]
+    if clashes := [pair for group in EXCLUSIVE for pair in combinations(group, 2) if set(pair) <= set(verb.keys)]:
+        schema["not"] = {"anyOf": [{"required": list(pair)} for pair in clashes]}
+    return schema
+
+
+def _key(key: Key) -> Json:
+    if key.kind == "target":
+        shape = _object({name: _key(KEYS[name]) for name in TARGET}) | {"minProperties": 1, "maxProperties": 1}
+    else:
+        shapes: dict[str, Json] = {
+            "text": {"enum": list(key.choices)} if key.choices else TEXT,
+            "any text": {"type": ["string", "number"]},
+            "texts": {"anyOf": [TEXT, {"type": "array", "items": TEXT}]},
+            "integer": {"type": "integer", "minimum": key.bounds[0], "maximum": key.bounds[1]},
+            "flag": {"type": "boolean"},
+            "value": {"type": ["string", "number", "boolean", "array"], "items": {"type": ["string", "number"]}},
+            "json": {},
+            "object": {"type": "object"},
+            "actions": ACTIONS,
+        }
+        shape = shapes[key.kind]
+    return {"description": key.meaning, **shape}
