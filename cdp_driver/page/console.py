@@ -1,0 +1,56 @@
+"""What pages say on their own: console errors and uncaught exceptions."""
+
+from collections.abc import Callable
+
+from cdp_driver import limits
+from cdp_driver.errors import Json
+from cdp_driver.page.frame import describe_exception
+from cdp_driver.protocol.connection import Session
+
+FLOOD = 2000
+LONGEST = 10_000  # Cut again, much shorter, once secrets are masked.
+
+
+class Console:
+    def __init__(self, on_flood: Callable[[], None]) -> None:
+        self.errors: list[str] = []
+        self.exceptions: list[str] = []
+        self.messages = 0
+        self._on_flood = on_flood
+
+    @property
+    def flooded(self) -> bool:
+        return self.messages >= FLOOD
+
+    def follow(self, session: Session) -> None:
+        session.on("Runtime.consoleAPICalled", self._logged)
+        session.on("Runtime.exceptionThrown", self._thrown)
+        session.on("Log.entryAdded", self._noted)
+        session.send("Log.enable")
+
+    def _logged(self, params: Json) -> None:
+        self.messages += 1
+        if self.messages % FLOOD == 0:
+            self._on_flood()
+        if params["type"] in ("error", "assert"):
+            _keep(self.errors, " ".join(map(_printed, params["args"])))
+
+    def _thrown(self, params: Json) -> None:
+        text = describe_exception(params["exceptionDetails"])
+        if "diwallProbe" not in text:  # Declared twice, in a browser that outlives its calls.
+            _keep(self.exceptions, text)
+
+    def _noted(self, params: Json) -> None:
+        entry = params["entry"]
+        url = entry.get("url", "")
+        if entry["level"] == "error" and not url.endswith("/favicon.ico"):
+            _keep(self.errors, f"{entry['text']} ({url})" if entry["source"] == "network" else entry["text"])
+
+
+def _printed(argument: Json) -> str:
+    return str(argument.get("value", argument.get("description", argument["type"]))).partition("\n    at ")[0]
+
+
+def _keep(texts: list[str], text: str) -> None:
+    if len(texts) < limits.LIST_ITEMS and text[:LONGEST] not in texts:
+        texts.append(text[:LONGEST])

@@ -1,0 +1,81 @@
+"""The whole browser: it hands each new tab to the window that it belongs to."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from cdp_driver.browser import identity
+from cdp_driver.errors import Json
+from cdp_driver.page.window import AUTO_ATTACH, Profile, Window, release_worker
+from cdp_driver.protocol.connection import Connection
+from cdp_driver.tasks import Bell
+
+
+class Desktop:
+    def __init__(self, connection: Connection, profile: Profile, product: str) -> None:
+        self.root, self.profile, self.product = connection.root, profile, product
+        self._agent = identity.override(product, stealth=profile.stealth)
+        self._windows: dict[str | None, Window] = {}  # By browser context; None is the default one.
+        self._only: str | None = None
+        self._bell = Bell()
+        self.root.on("Target.attachedToTarget", self._attached)
+        self.root.on("Browser.downloadWillBegin", self._download_began)
+        self.root.on("Browser.downloadProgress", self._download_progressed)
+        self.root.on_end(self._bell.ring)
+
+    @classmethod
+    async def open(cls, connection: Connection, profile: Profile) -> "Desktop":
+        return cls(connection, profile, (await connection.root.send("Browser.getVersion"))["product"])
+
+    async def first_window(self, target: str | None = None) -> Window:
+        """The browser's first tab, which saves opening another; or, in a browser of the caller's, that target."""
+        self._only = target
+        window = self._new_window(None)
+        await self.root.send("Target.setAutoAttach", AUTO_ATTACH)
+        return await self._ready(window)
+
+    @asynccontextmanager
+    async def isolated_window(self) -> AsyncIterator[Window]:
+        self.root.send("Target.setAutoAttach", AUTO_ATTACH)
+        context = await self.root.send("Target.createBrowserContext", {"disposeOnDetach": True})
+        try:
+            window = self._new_window(context["browserContextId"])
+            await self.root.send("Target.createTarget", {"url": "about:blank", **context})
+            yield await self._ready(window)
+        finally:
+            self._windows.pop(context["browserContextId"], None)
+            self.root.send("Target.disposeBrowserContext", context)
+
+    def _new_window(self, context: str | None) -> Window:
+        self._windows[context] = Window(self.root, self.profile, self._agent)
+        behaviour = {"behavior": "allowAndName", "downloadPath": self.profile.landing, "eventsEnabled": True}
+        self.root.send("Browser.setDownloadBehavior", behaviour | ({"browserContextId": context} if context else {}))
+        return self._windows[context]
+
+    async def _ready(self, window: Window) -> Window:
+        await self._bell.until(lambda: window.ready or self.root.ended)
+        # Until its renderer has taken the set-up, a tab would navigate without it, and its events would be lost.
+        await (window.ready or self.root.send("Target.getTargets"))
+        return window
+
+    def _attached(self, params: Json) -> None:
+        target, session = params["targetInfo"], self.root.connection.sessions[params["sessionId"]]
+        window = self._windows.get(target.get("browserContextId")) or self._windows.get(None)
+        if target["type"].endswith("worker"):
+            release_worker(session, self._agent)
+        elif window and target["type"] == "page" and self._is_ours(window, target):
+            window.adopt(target, session)
+            self._bell.ring()
+        else:
+            session.send("Runtime.runIfWaitingForDebugger")
+            self.root.send("Target.detachFromTarget", {"sessionId": session.id})
+
+    def _is_ours(self, window: Window, target: Json) -> bool:
+        opened_by_us = any(tab.id == target.get("openerId") for tab in window.tabs)
+        return self._only in (None, target["targetId"]) or opened_by_us
+
+    def _download_began(self, params: Json) -> None:
+        any(window.download_began(params) for window in self._windows.values())
+
+    def _download_progressed(self, params: Json) -> None:
+        for window in self._windows.values():
+            window.download_progressed(params)

@@ -1,0 +1,34 @@
+"""Downloads: saved under a name of the browser's making, then given a safe form of the one that the site suggests."""
+
+import os
+import re
+
+from cdp_driver.errors import Failure, Json
+from cdp_driver.files import make_folder, writing
+
+
+class Download:
+    def __init__(self, params: Json) -> None:
+        self.guid: str = params["guid"]
+        self.name: str = params["suggestedFilename"]
+        self.state = "inProgress"
+        self.record: Json | None = None
+
+    def keep(self, landing: str, folder: str) -> None:
+        """Move the finished file from where the browser wrote it into `folder`."""
+        import shutil
+
+        if self.state != "completed":
+            raise Failure("navigation_echouee", f"The download of {self.name} broke off before its end.")
+        name = re.sub(r"[\x00-\x1f\x7f/\\]", "_", self.name).lstrip(". -") or "download"
+        stem, suffix = os.path.splitext(name)
+        stem, suffix = (part.encode()[:size].decode(errors="ignore") for part, size in ((stem, 200), (suffix, 20)))
+        make_folder(folder)
+        path, copy = os.path.join(folder, stem + suffix), 1
+        while os.path.lexists(path):
+            copy += 1
+            path = os.path.join(folder, f"{stem}-{copy}{suffix}")
+        with writing(path):
+            shutil.move(os.path.join(landing, self.guid), path)
+            os.chmod(path, 0o600)
+        self.record = {"nom": stem + suffix, "chemin": os.path.abspath(path), "octets": os.path.getsize(path)}

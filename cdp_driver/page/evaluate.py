@@ -1,0 +1,58 @@
+"""Run a user's script in the page's own world, and bring its value back as JSON."""
+
+import re
+from typing import Any
+
+from cdp_driver.errors import Failure, Gone, Json, ProtocolError
+from cdp_driver.page.frame import describe_exception
+from cdp_driver.protocol.connection import Session
+
+# As statements, these would be a block or a declaration.
+NEEDS_BRACKETS = re.compile(r"\s*(\{\s*([\"'\w]+\s*[:,}]|\.\.\.|\})|(async\s+)?function\b).*\}\s*;?\s*", re.DOTALL)
+PLAIN = {
+    "date": "function () { return this.toJSON() }",
+    "map": "function () { return [...this] }",
+    "set": "function () { return [...this] }",
+    "typedarray": "function () { return [...this] }",
+}
+ITSELF = "function () { return typeof this.toJSON === 'function' && !Array.isArray(this) ? this.toJSON() : this }"
+DEEPEST = 100
+
+
+async def evaluate(session: Session, script: str) -> Any:
+    async def run(method: str, params: Json) -> Json:
+        try:
+            reply = await session.send(f"Runtime.{method}", params)
+        except Gone:
+            raise Failure("script_echoue", "The page navigated before the script had given its value.") from None
+        except ProtocolError as error:
+            raise Failure("script_echoue", f"The script's value cannot be returned as JSON: {error.reason}.") from None
+        if "exceptionDetails" in reply:
+            raise Failure("script_echoue", f"The script threw: {describe_exception(reply['exceptionDetails'])}")
+        result: Json = reply["result"]
+        return result
+
+    def on(result: Json, function: str) -> Json:
+        return {"objectId": result["objectId"], "functionDeclaration": function, "awaitPromise": True}
+
+    expression = f"({script.rstrip().removesuffix(';')}\n)" if NEEDS_BRACKETS.fullmatch(script) else script
+    result = await run("evaluate", {"expression": expression, "replMode": True, "userGesture": True})
+    if result["type"] == "function":
+        result = await run("callFunctionOn", on(result, "function () { return this() }") | {"userGesture": True})
+    elif result.get("subtype") == "promise":
+        result = await run("awaitPromise", {"promiseObjectId": result["objectId"]})
+    if result["type"] == "object" and result.get("subtype") in (None, "array", "proxy", *PLAIN):
+        function = PLAIN.get(result.get("subtype", ""), ITSELF)
+        result = await run("callFunctionOn", on(result, function) | {"returnByValue": True})
+    if result.get("unserializableValue") == "-0":
+        return 0
+    return _bounded(result.get("value", result.get("unserializableValue", result.get("description"))), DEEPEST)
+
+
+def _bounded(value: Any, depth: int) -> Any:
+    if isinstance(value, dict | list):
+        if not depth:
+            raise Failure("script_echoue", f"The script's value is nested more than {DEEPEST} deep.")
+        for item in value.values() if isinstance(value, dict) else value:
+            _bounded(item, depth - 1)
+    return value

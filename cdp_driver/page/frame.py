@@ -1,0 +1,162 @@
+"""One frame, and the scripts that run in it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cdp_driver.errors import Failure, Gone, Json, ProtocolError
+from cdp_driver.page import scripts
+from cdp_driver.protocol.connection import Reply, Session
+
+if TYPE_CHECKING:
+    from cdp_driver.protocol.trace import Secrecy
+
+WORLD = "diwall"
+CALL = "function (module, name, ...rest) { return dw[module][name](...rest) }"
+PROBE = "function (name, ...rest) { return typeof diwallProbe === 'object' ? diwallProbe[name](...rest) : null }"
+ANNOUNCE = "diwallProbe.announce(getEventListeners)"
+
+
+class World:
+    """One JavaScript context of one document."""
+
+    def __init__(self, session: Session, context: Json) -> None:
+        self.session, self.id, self.unique_id = session, context["id"], context["uniqueId"]
+        self.origin: str = context["origin"]
+        self.modules: set[str] = set()
+        self.adopted: dict[int | str, int] = {}  # Closed shadow roots by node, and child frames' owners by frame.
+
+    def run(self, declaration: str, arguments: list[Json], *, by_value: bool = True, secrecy: "Secrecy" = None) -> Reply:
+        params = {"functionDeclaration": declaration, "arguments": arguments, "uniqueContextId": self.unique_id}
+        params |= {"returnByValue": by_value, "awaitPromise": True}
+        return self.session.send("Runtime.callFunctionOn", params, secrecy=secrecy)
+
+    def start(self, function: str, *arguments: object, secrecy: "Secrecy" = None) -> Reply:
+        """Send a call of `module.name` now, after the module if this world lacks it."""
+        return self.run(CALL, self._spelled(function) + [{"value": value} for value in arguments], secrecy=secrecy)
+
+    def start_on_object(self, function: str, object_id: str, *arguments: object) -> Reply:
+        return self.run(CALL, [*self._spelled(function), {"objectId": object_id}, *({"value": v} for v in arguments)])
+
+    async def object_id(self, function: str, *arguments: object) -> str:
+        reply = await self.run(CALL, self._spelled(function) + [{"value": v} for v in arguments], by_value=False)
+        value_of(reply)
+        return str(reply["result"]["objectId"])
+
+    def resolve(self, node: int) -> Reply:
+        return self.session.send("DOM.resolveNode", {"backendNodeId": node, "executionContextId": self.id})
+
+    def _spelled(self, function: str) -> list[Json]:
+        module, name = function.split(".")
+        if source := scripts.bundle(module, self.modules):
+            params = {"expression": f"{scripts.NAMESPACE}{source};0", "uniqueContextId": self.unique_id}
+            self.session.send("Runtime.evaluate", params)
+        return [{"value": module}, {"value": name}]
+
+
+def value_of(reply: Json) -> Any:
+    if details := reply.get("exceptionDetails"):
+        raise Failure("erreur_interne", f"A script of Diwall failed in the page: {describe_exception(details)}")
+    return reply["result"].get("value")
+
+
+def describe_exception(details: Json) -> str:
+    thrown = details.get("exception", {})
+    return str(thrown.get("description") or thrown.get("value") or details.get("text", "")).partition("\n    at ")[0]
+
+
+class Frame:
+    def __init__(self, frame_id: str, session: Session, parent: "Frame | None") -> None:
+        self.id, self.session, self.parent = frame_id, session, parent
+        self.children: list[Frame] = []
+        self.url = self.origin = self.document = ""  # `document` is the loader's id: it changes with each navigation.
+        self.own_world: World | None = None
+        self.page_world: World | None = None
+
+    async def world(self) -> World:
+        if not self.own_world:
+            await self.session.send("Page.createIsolatedWorld", {"frameId": self.id, "worldName": WORLD})
+        if not self.own_world:
+            raise Gone("Page.createIsolatedWorld", "the frame has no document")
+        return self.own_world
+
+    async def call(self, function: str, *arguments: object, secrecy: "Secrecy" = None) -> Any:
+        return value_of(await (await self.world()).start(function, *arguments, secrecy=secrecy))
+
+    def probe(self, name: str, *arguments: object) -> Reply | None:
+        """Send a call to the probe in the page's own world, if scripts run there."""
+        return self.page_world and self.page_world.run(PROBE, [{"value": value} for value in (name, *arguments)])
+
+    async def element(self, key: int) -> "Element":
+        return Element(self, await self.world(), key)
+
+    async def prepare(self, *, listeners: bool) -> None:
+        world = await self.world()
+        known = world.start("dom.closedRootCount")
+        owners = {child.id: self._find_owner(child) for child in self.children if child.id not in world.adopted}
+        document = {"objectId": await world.object_id("dom.document")}
+        # Serialising is by far the quickest way to learn whether there is any closed root to look for.
+        markup = await world.session.send("DOM.getOuterHTML", document | {"includeShadowDOM": True}, secrecy="private")
+        if markup["outerHTML"].count(' shadowrootmode="closed"') > value_of(await known):
+            await self._adopt_closed_roots(world, document)
+        await self._adopt_owners(world, owners)
+        if listeners and self.page_world:
+            world.start("controls.listen")
+            params = {"expression": ANNOUNCE, "includeCommandLineAPI": True, "silent": True}
+            world.session.send("Runtime.evaluate", params | {"uniqueContextId": self.page_world.unique_id})
+
+    async def owner(self) -> "Element":
+        """The iframe element, in the parent's document."""
+        assert self.parent
+        world = await self.parent.world()
+        if self.id not in world.adopted:
+            await self.parent._adopt_owners(world, {self.id: self.parent._find_owner(self)})
+        if self.id not in world.adopted:
+            raise Gone("DOM.getFrameOwner", "the frame was removed")
+        return Element(self.parent, world, world.adopted[self.id])
+
+    def lineage(self) -> Iterator["Frame"]:
+        frame: Frame | None = self
+        while frame:
+            yield frame
+            frame = frame.parent
+
+    def _find_owner(self, child: "Frame") -> Reply:
+        return self.session.send("DOM.getFrameOwner", {"frameId": child.id})
+
+    async def _adopt_owners(self, world: World, owners: dict[str, Reply]) -> None:
+        for frame_id, owner in owners.items():
+            try:
+                node = await world.resolve((await owner)["backendNodeId"])
+            except ProtocolError:
+                continue  # Removed meanwhile.
+            adoption = world.start_on_object("dom.adoptFrame", node["object"]["objectId"], frame_id)
+            world.adopted[frame_id] = value_of(await adoption)
+
+    async def _adopt_closed_roots(self, world: World, document: Json) -> None:
+        described = await world.session.send("DOM.describeNode", document | {"depth": -1, "pierce": True}, secrecy="private")
+        roots = [node for node in _closed_roots(described["node"]) if node not in world.adopted]
+        world.adopted |= dict.fromkeys(roots, 0)
+        for node in [world.resolve(root) for root in roots]:
+            world.start_on_object("dom.adoptRoot", (await node)["object"]["objectId"])
+        if page := self.page_world:
+            for node in [page.resolve(root) for root in roots]:
+                page.run(PROBE, [{"value": "adopt"}, {"objectId": (await node)["object"]["objectId"]}])
+
+
+def _closed_roots(document: Json) -> Iterator[int]:
+    nodes = [document]
+    for node in nodes:
+        if node.get("shadowRootType") == "closed":
+            yield node["backendNodeId"]
+        nodes += (*node.get("shadowRoots", ()), *node.get("children", ()))
+
+
+class Element(NamedTuple):
+    """An element of one document. Once that document is replaced, every call raises Gone."""
+
+    frame: Frame
+    world: World
+    key: int
+
+    async def call(self, function: str, *arguments: object, secrecy: "Secrecy" = None) -> Any:
+        return value_of(await self.world.start(function, self.key, *arguments, secrecy=secrecy))

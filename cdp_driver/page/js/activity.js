@@ -1,0 +1,93 @@
+// Whether the document has changed, and whether it is still changing.
+dw.activity = (() => {
+  const LONGEST_ANIMATION = 2000;
+  const PAINT_ONLY = /color|shadow|outline|fill|stroke|decoration|filter|background/;
+  const STATE_EVENTS = ["input", "change", "toggle"];
+  const history = new WeakMap();
+  let [watching, changed, stirred, downloads, began] = [false, false, false, 0, 0];
+  let filled = null;
+  let known = new WeakSet();
+  let roots = [document];
+  let acting = false;
+
+  // A node that keeps changing on its own, such as a clock, is neither an effect nor worth waiting for.
+  function isRestless(node, now) {
+    const past = history.get(node);
+    const beat = past && now - past.at < 1200 ? past : { idle: 0, busy: 0 };
+    if (beat.at !== now) beat[watching ? "busy" : "idle"]++;
+    if (beat.began !== began) beat.busy = 0;
+    history.set(node, Object.assign(beat, { at: now, began }));
+    return beat.idle > 0 && (beat.idle > 1 || beat.busy > 1) && !acting;
+  }
+
+  function record(mutations) {
+    const now = performance.now();
+    for (const { target, type, attributeName, addedNodes, removedNodes } of mutations) {
+      if (attributeName === "data-dw-som-id" || (addedNodes[0] ?? removedNodes[0])?.localName === "diwall-marks") continue;
+      if (!isRestless(type === "characterData" ? target.parentNode ?? target : target, now)) changed = stirred = true;
+    }
+  }
+  const observer = new MutationObserver(record);
+
+  function noteState(event) {
+    if (event.target !== filled && !filled?.contains(event.target)) changed = true;
+  }
+
+  // What changes within the very task of an input is its effect, however restless the node.
+  function noteInput() {
+    acting = true;
+    scheduler.postTask(() => (acting = false), { priority: "user-blocking" });
+  }
+
+  function noteDownload(event) {
+    if (event.downloadRequest !== null) downloads++;
+  }
+
+  function observe() {
+    roots = dw.dom.roots();
+    for (const root of roots) {
+      observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+      for (const type of STATE_EVENTS) root.addEventListener(type, noteState, true);
+    }
+    for (const type of ["click", "keydown", "input"]) addEventListener(type, noteInput, true);
+    globalThis.navigation?.addEventListener("navigate", noteDownload);
+  }
+
+  const animations = () => roots.flatMap((root) => root.getAnimations());
+
+  function isPassing(animation) {
+    const left = animation.effect?.getComputedTiming().endTime - animation.currentTime;
+    if (animation.playState !== "running" || !(left <= LONGEST_ANIMATION)) return false;
+    // The pointer alone starts many colour transitions. They matter only once something has happened.
+    return changed || !PAINT_ONLY.test(animation.transitionProperty ?? "");
+  }
+
+  function begin() {
+    record(observer.takeRecords());
+    observe();
+    [watching, changed, stirred, downloads, filled, began] = [true, false, false, 0, null, performance.now()];
+    known = new WeakSet(animations());
+  }
+
+  function pulse() {
+    if (!began) {
+      observe();
+      [watching, began] = [true, performance.now()];
+    }
+    record(observer.takeRecords());
+    const moving = animations().some((animation) => !known.has(animation) && isPassing(animation));
+    const state = { changed, stirred, moving, downloads };
+    stirred = false;
+    return state;
+  }
+
+  const end = () => void (watching = false);
+
+  // Resolves just after the next frame's own callbacks. A hidden tab has no frames.
+  const nextFrame = () => new Promise((resolve) => {
+    requestAnimationFrame(() => scheduler.postTask(resolve));
+    scheduler.postTask(resolve, { delay: 60 });
+  });
+
+  return { begin, end, nextFrame, pulse, filling: (el) => void (filled = el) };
+})();

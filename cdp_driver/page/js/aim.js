@@ -1,0 +1,106 @@
+// Bring a target into view and find a point at which it is hit.
+dw.aim = (() => {
+  const { closest, contains, element, isShown, parentOf, squeeze } = dw.dom;
+  const { belongs, hitAt, rectsOf, spots, viewOf, viewport } = dw.reach;
+  const { brief, isDisabled } = dw.names;
+  const surface = (key) => dw.controls.surfaceOf(element(key));
+  const textOf = (el) => squeeze(el.textContent);
+  let aimedAt = null;
+
+  // A control inside the target that does something else: the Delete button of a clickable row.
+  function hitsRival(el, hit) {
+    const rival = closest(hit, (node) => node === el || (dw.controls.isControl(node) && contains(el, node)));
+    return rival !== null && rival !== el && rival !== el.control && textOf(rival) !== textOf(el);
+  }
+
+  // A floating label or a placeholder drawn over its own field.
+  function decorates(el, hit) {
+    const box = parentOf(parentOf(el) ?? el);
+    return hit !== null && box !== document.body && box !== document.documentElement && contains(box, hit) &&
+      !dw.controls.isControl(hit) && hit.getBoundingClientRect().height <= el.getBoundingClientRect().height + 24;
+  }
+
+  function pointsOn(el, typing) {
+    const hits = [...spots(el, viewport())].map((point) => ({ point, hit: hitAt(...point) }));
+    const own = hits.filter(({ hit }) => belongs(el, hit) || (typing && decorates(el, hit)));
+    const clear = own.filter(({ hit }) => !hitsRival(el, hit));
+    // A plain wrapper may consist of nothing but controls; a control of its own must not pass its click to another.
+    const usable = clear.length || (dw.controls.isControl(el) && !typing) ? clear : own;
+    return { points: usable.map(({ point }) => point), cover: hits[0]?.hit, first: hits[0]?.point };
+  }
+
+  const isMoving = (el) => document.getAnimations().some((animation) => {
+    const { effect } = animation;
+    const shifts = effect?.getKeyframes().some((frame) => Object.keys(frame).some((key) => /^(transform|translate|scale|top|left|right|bottom|margin|width|height)/.test(key)));
+    return animation.playState === "running" && shifts && effect.getComputedTiming().endTime < 5000 && contains(effect.target, el);
+  });
+
+  const bring = (el, block) => (el.getClientRects().length ? el : parentOf(el)).scrollIntoView({ block, inline: "center", behavior: "instant" });
+
+  // The outcome is a value: "ready", with its points, or the reason why not. `block` forces a scroll first.
+  function aim(key, { force, enabled, typing, block, stay }) {
+    const el = surface(key);
+    if (!el.isConnected) return { state: "gone" };
+    if (enabled && isDisabled(el)) return { state: "disabled" };
+    if (!(el.localName === "area" || isShown(el)) || !rectsOf(el).length) return { state: "hidden" };
+    if (!force && isMoving(el)) return { state: "moving" };
+    if (block) bring(el, block);
+    let found = pointsOn(el, typing);
+    let scrolled = Boolean(block);
+    // Each alignment escapes a different sticky bar.
+    for (const next of stay || block ? [] : ["center", "end", "start"]) {
+      if (found.points.length || (force && scrolled)) break;
+      bring(el, next);
+      [found, scrolled] = [pointsOn(el, typing), true];
+    }
+    if (force && !found.points.length && found.first) found.points = [found.first];
+    if (found.points.length) return { state: "ready", points: found.points, scrolled };
+    return found.cover ? { state: "covered", cover: brief(found.cover) } : { state: "hidden" };
+  }
+
+  // Carry points from a frame into this document, which holds it; keep those that nothing covers.
+  function lift(key, points, force) {
+    const owner = element(key);
+    const { x, y, sx, sy } = viewOf(owner);
+    const lifted = points.map(([px, py]) => [x + px * sx, y + py * sy]);
+    const clear = lifted.filter((point) => force ? hitAt(...point) : hitAt(...point) === owner);
+    const cover = hitAt(...lifted[0]);
+    if (clear.length) return { state: "ready", points: clear };
+    return cover ? { state: "covered", cover: brief(cover) } : { state: "hidden" };
+  }
+
+  function arm(key) {
+    const el = key === null ? null : surface(key);
+    aimedAt = el?.getBoundingClientRect();
+    dw.guard.arm((x, y) => el !== null && belongs(el, hitAt(x, y)));
+  }
+
+  // After the press: where it landed, and whether the target slid from under the pointer, as when a blur shows an error.
+  function pressed(key) {
+    const el = surface(key);
+    const { left, top } = el.getBoundingClientRect();
+    const slid = el.isConnected && Math.abs(top - aimedAt.top) + Math.abs(left - aimedAt.left) > 4;
+    return { verdict: dw.guard.verdict(), slid };
+  }
+
+  function scrollBy(key, pixels) {
+    const canScroll = (el) => el.scrollHeight > el.clientHeight + 1 && /auto|scroll/.test(dw.dom.styleOf(el).overflowY) &&
+      el !== document.documentElement && (el !== document.body || dw.dom.styleOf(document.documentElement).overflow !== "visible");
+    const page = document.scrollingElement ?? document.documentElement;
+    // An application often scrolls a panel, not the page.
+    const start = key !== null ? element(key) : page.scrollHeight > page.clientHeight + 1 ? null : hitAt(innerWidth / 2, innerHeight / 2);
+    const scroller = closest(start, canScroll) ?? page;
+    const before = scroller.scrollTop;
+    scroller.scrollBy({ top: pixels, behavior: "instant" });
+    return Math.round(scroller.scrollTop - before);
+  }
+
+  return {
+    aim, arm, lift, pressed, scrollBy,
+    bring: (key) => bring(surface(key), "center"),
+    clickByScript: (key) => void element(key).dispatchEvent(new PointerEvent("click", { bubbles: true, cancelable: true, composed: true })),
+    describe: (key) => dw.names.describe(element(key)),
+    at: (x, y) => hitAt(x, y) && brief(hitAt(x, y)),
+    frameOf: (key) => dw.dom.frameId(element(key)) ?? null,
+  };
+})();

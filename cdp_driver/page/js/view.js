@@ -1,0 +1,43 @@
+// The document as a picture: its extent, its scroll positions, and its motion.
+dw.view = (() => {
+  const { roots } = dw.dom;
+
+  // Where an element stands, as child indexes; -1 steps into a shadow root.
+  function pathOf(node) {
+    if (node === document) return [];
+    if (node instanceof ShadowRoot) return [...pathOf(node.host), -1];
+    return [...pathOf(node.parentNode), [...node.parentNode.children].indexOf(node)];
+  }
+
+  function scrolls() {
+    const panels = roots().flatMap((root) => [...root.querySelectorAll("*")])
+      .filter((el) => el !== document.scrollingElement && (el.scrollTop || el.scrollLeft))
+      .map((el) => ({ path: pathOf(el), id: el.getAttribute("id") ?? "", x: el.scrollLeft, y: el.scrollTop }));
+    return scrollX || scrollY ? [{ path: [], id: "", x: scrollX, y: scrollY }, ...panels] : panels;
+  }
+
+  function scrollBack(positions) {
+    for (const { path, id, x, y } of positions) {
+      const byPath = path.reduce((node, index) => node && (index < 0 ? dw.dom.shadowOf(node) : node.children[index]), document);
+      (path.length ? document.getElementById(id) ?? byPath : window)?.scrollTo({ left: x, top: y, behavior: "instant" });
+    }
+  }
+
+  // Put whatever moves in a state that is the same in every capture.
+  function still() {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("*, ::before, ::after { caret-color: transparent !important; transition: none !important }");
+    for (const root of roots()) {
+      root.adoptedStyleSheets.push(sheet);
+      for (const animation of root.getAnimations()) {
+        if (Number.isFinite(animation.effect?.getComputedTiming().endTime) && animation.playbackRate) animation.finish();
+        else animation.cancel();
+      }
+      for (const svg of root.querySelectorAll("svg")) [svg.pauseAnimations?.(), svg.setCurrentTime?.(0)];
+      for (const video of root.querySelectorAll("video")) [video.pause(), (video.currentTime = 0)];
+      for (const el of root.querySelectorAll("marquee, progress:indeterminate")) el.style.visibility = "hidden";
+    }
+  }
+
+  return { scrollBack, scrolls, still, extent: () => ({ viewport: dw.reach.viewport(), page: dw.reach.pageBox() }) };
+})();

@@ -1,0 +1,76 @@
+"""Open a URL, go back, and wait until the page counts as open."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import trio
+
+from cdp_driver.errors import Failure, ProtocolError
+from cdp_driver.page.settle import Watch, navigation_failed
+from cdp_driver.page.tab import Tab
+from cdp_driver.tasks import within
+
+IDLE_SECONDS = 0.5
+LIFECYCLE = {"load": "load", "domcontentloaded": "DOMContentLoaded", "networkidle": "load"}
+
+
+async def go_to(tab: Tab, url: str, timeout: float) -> None:
+    """Returns once the navigation has committed, or has turned out to be none: a download, a 204."""
+    with within(timeout, f"the server of {url} to answer"):
+        try:
+            reply = await tab.session.send("Page.navigate", {"url": url})
+        except ProtocolError as error:
+            raise navigation_failed(error.reason, url) from None
+        loader, error_text = reply.get("loaderId"), reply.get("errorText")
+        response = tab.network.responses.get(loader or "")
+        if error_text and not (response or reply.get("isDownload")):
+            raise navigation_failed(error_text, url)
+        if not loader:
+            await tab.main.call("dom.focused")  # Same document: its event comes before this reply.
+        elif error_text != "net::ERR_ABORTED":
+            await until(tab, lambda: loader in tab.documents)
+
+
+async def go_back(tab: Tab) -> None:
+    history = await tab.session.send("Page.getNavigationHistory")
+    earlier = history["entries"][: history["currentIndex"]]
+    if not earlier or earlier[-1]["url"] == "about:blank":
+        raise Failure("navigation_echouee", "This tab has no earlier page to go back to.")
+    tab.expect()
+    await tab.session.send("Page.navigateToHistoryEntry", {"entryId": earlier[-1]["id"]})
+
+
+async def wait_until(tab: Tab, watch: Watch, mode: str, timeout: float) -> None:
+    if mode == "auto":
+        await watch.settle()
+        return
+    with within(timeout, f"the page to reach {mode} (--wait-until auto gives up with a reason instead)"):
+        await until(tab, lambda: not tab.navigating and LIFECYCLE[mode] in tab.reached)
+        if mode == "networkidle":
+            await network_idle(tab)
+    if tab.error:
+        raise navigation_failed(*tab.error)
+
+
+async def network_idle(tab: Tab) -> None:
+    network = tab.network
+    await until(tab, lambda: not network.requests and trio.current_time() - network.last_change >= IDLE_SECONDS)
+
+
+async def until(tab: Tab, condition: Callable[[], object]) -> None:
+    while not condition():
+        if tab.session.ended:
+            raise tab.session.ended("a wait")
+        await tab.bell.wait(0.05)
+
+
+async def recover(tab: Tab) -> None:
+    """After a failure, free the page from a pending navigation or an endless script, so that it can be looked at."""
+    with suppress(ProtocolError):
+        if tab.loading:
+            await tab.session.send("Page.stopLoading")
+        with trio.move_on_after(1):
+            await tab.session.send("Runtime.evaluate", {"expression": "0"})
+            return
+        tab.session.send("Runtime.terminateExecution")
+        tab.session.send("Emulation.setScriptExecutionDisabled", {"value": True})

@@ -1,0 +1,135 @@
+"""The requests of one tab, and which of them are worth waiting for."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+import trio
+
+from cdp_driver.errors import Json
+from cdp_driver.protocol.connection import Session
+from cdp_driver.tasks import Bell
+
+# How long one request can hold a wait, in seconds. Streams, beacons and media never do.
+PATIENCE = {"Document": 5, "XHR": 5, "Fetch": 5, "Script": 5, "Stylesheet": 5, "Font": 2, "Image": 2}
+STREAM_SILENCE = 2.0  # For a body of unknown length.
+SOCKET_REPLY = 0.4
+REPEATS = 3  # An endpoint asked more often than this within one wait is being polled.
+
+
+class Request:
+    def __init__(self, params: Json) -> None:
+        self.kind: str = params.get("type", "Other")
+        self.frame: str | None = params.get("frameId")
+        self.loader: str = params["loaderId"]
+        self.url: str = params["request"]["url"]
+        self.endpoint = re.sub(r"\d+", "", self.url[:300].partition("?")[0])
+        self.started = trio.current_time()
+        self.expires = self.started + PATIENCE.get(self.kind, 0)
+        self.missing: float | None = None  # Bytes of the body still to come, once the headers are in.
+        self.turn = 0  # Which request to its endpoint this is, within the current wait.
+
+
+class Response(NamedTuple):
+    status: int
+    headers: dict[str, str]
+
+
+class Network:
+    def __init__(self, bell: Bell) -> None:
+        self.requests: dict[str, Request] = {}
+        self.responses: dict[str, Response] = {}  # Of documents, by loader.
+        self.last_change = trio.current_time()
+        self.changes = 0
+        self._bell = bell
+        self._turns: Counter[str] = Counter()
+        self._polled: set[str] = set()
+        self._socket_due = 0.0
+
+    def follow(self, session: Session) -> None:
+        session.on("Network.requestWillBeSent", self._started)
+        session.on("Network.responseReceived", self._answered)
+        session.on("Network.responseReceivedExtraInfo", self._answered_raw)
+        session.on("Network.dataReceived", self._flowed)
+        session.on("Network.loadingFinished", lambda params: self.forget(params["requestId"]))
+        session.on("Network.loadingFailed", lambda params: self.forget(params["requestId"]))
+        session.on("Network.webSocketFrameSent", lambda _: self._expect_socket(SOCKET_REPLY))
+        session.on("Network.webSocketFrameReceived", lambda _: self._expect_socket(0))
+        session.send("Network.enable")
+
+    def new_wait(self) -> None:
+        self._turns.clear()
+        self._socket_due = 0
+
+    def awaited(self, since: float, *, patient: bool) -> list[Request]:
+        """Requests begun after `since` that may still end soon. Unless `patient`, polling is left out."""
+        now = trio.current_time()
+        fresh = [r for r in self.requests.values() if r.started >= since and r.expires > now]
+        return [r for r in fresh if r.turn <= (1 if r.endpoint in self._polled else REPEATS) or self._wanted(r, patient)]
+
+    def overdue(self, since: float) -> list[Request]:
+        """Those that a wait left behind. Their endpoints will not hold up later waits for long."""
+        late = [r for r in self.requests.values() if r.started >= since]
+        self._polled |= {request.endpoint for request in late if request.turn > REPEATS}
+        return late
+
+    @property
+    def awaits_socket(self) -> bool:
+        return trio.current_time() < self._socket_due
+
+    def forget(self, request_id: str) -> None:
+        if request := self.requests.pop(request_id, None):
+            self._changed(request)
+
+    def forget_frame(self, frame_id: str, keep: str | None = None) -> None:
+        for request_id, request in list(self.requests.items()):
+            if request.frame == frame_id and request.loader != keep:
+                self.forget(request_id)
+
+    def _wanted(self, request: Request, patient: bool) -> bool:
+        return request.endpoint not in self._polled and (patient or request.kind not in ("XHR", "Fetch", "Image"))
+
+    def _changed(self, request: Request) -> None:
+        self.last_change = trio.current_time()
+        self.changes += request.endpoint not in self._polled or request.turn <= 1
+        self._bell.ring()
+
+    def _started(self, params: Json) -> None:
+        request = Request(params)
+        if request.kind in PATIENCE and not request.url.endswith("/favicon.ico"):
+            self._turns[request.endpoint] += 1
+            request.turn = self._turns[request.endpoint]
+            self.requests[params["requestId"]] = request
+            self._changed(request)
+
+    def _answered(self, params: Json) -> None:
+        response = params["response"]
+        headers = {name.lower(): value for name, value in response["headers"].items()}
+        if params["type"] == "Document":
+            self.responses[params["loaderId"]] = Response(response["status"], headers)
+        if not (request := self.requests.get(params["requestId"])):
+            return
+        length = headers.get("content-length", "")
+        request.missing = int(length) if length.isdecimal() and "content-encoding" not in headers else None
+        if response["mimeType"] in ("text/event-stream", "multipart/x-mixed-replace") or request.missing == 0:
+            self.forget(params["requestId"])
+        elif request.missing is None and request.kind in ("XHR", "Fetch"):
+            request.expires = min(request.expires, trio.current_time() + STREAM_SILENCE)
+
+    def _answered_raw(self, params: Json) -> None:
+        """A refused challenge has no other response event."""
+        if params["statusCode"] in (401, 407):
+            headers = {name.lower(): value for name, value in params["headers"].items()}
+            self.responses.setdefault(params["requestId"], Response(params["statusCode"], headers))
+
+    def _flowed(self, params: Json) -> None:
+        # A fetch whose body the page never reads is never reported as finished.
+        if (request := self.requests.get(params["requestId"])) and request.kind == "Fetch" and request.missing:
+            request.missing -= params["dataLength"]
+            if request.missing <= 0:
+                self.forget(params["requestId"])
+
+    def _expect_socket(self, seconds: float) -> None:
+        self.changes += self.awaits_socket and not seconds
+        self._socket_due = trio.current_time() + seconds
+        self._bell.ring()

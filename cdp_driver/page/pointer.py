@@ -1,0 +1,80 @@
+"""Aim at an element through its frames, and click it. An outcome that may change is a value, not an error."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from cdp_driver.errors import Gone, Json
+from cdp_driver.page.frame import Element
+from cdp_driver.page.input import Point, delivered, mouse
+from cdp_driver.page.tab import Tab
+
+ALIGNMENTS = ("center", "end", "start")
+
+
+class Aim(NamedTuple):
+    state: str  # ready, gone, hidden, disabled, moving or covered
+    point: Point = (0, 0)
+    cover: Json | None = None
+
+
+async def aim(element: Element, **options: bool) -> Aim:
+    """Options: `force`, `enabled` (it must be), `typing` (its own decorations may cover it), `stay` (no scrolling)."""
+    found = await _aim_once(element, options)
+    if element.frame.parent and not options.get("stay"):
+        # The frame itself may lie out of view, or under a sticky bar of the page around it.
+        for block in ALIGNMENTS:
+            if found.state not in ("covered", "hidden"):
+                break
+            found = await _aim_once(element, {**options, "block": block})
+    return found
+
+
+async def _aim_once(element: Element, options: Json) -> Aim:
+    outcome = await element.call("aim.aim", options)
+    *framed, top = element.frame.lineage()
+    if framed and outcome.get("scrolled"):
+        # The scroll has to reach the other processes, and the browser routes input by what was last drawn.
+        for _ in range(3):
+            await top.call("activity.nextFrame")
+        outcome = await element.call("aim.aim", {**options, "block": None, "stay": True})
+    for frame in framed:
+        if outcome["state"] == "ready":
+            outcome = await (await frame.owner()).call("aim.lift", outcome["points"], options.get("force", False))
+    if outcome["state"] != "ready":
+        return Aim(outcome["state"], cover=outcome.get("cover"))
+    x, y = outcome["points"][0]
+    return Aim("ready", (x, y))
+
+
+async def click_at(tab: Tab, point: Point, button: str, times: int) -> None:
+    last = mouse(tab.session, "mouseMoved", point)
+    for count in range(1, times + 1):
+        mouse(tab.session, "mousePressed", point, button, count)
+        last = mouse(tab.session, "mouseReleased", point, button, count)
+    await delivered(last)
+
+
+async def click(tab: Tab, element: Element, point: Point, button: str, times: int) -> bool:
+    """False if the press would have landed on something else. The page then saw nothing of it."""
+    guards = [frame.own_world for frame in tab.frames.values() if frame.own_world]
+    for world in guards:
+        if world is not element.world:
+            world.start("aim.arm", None)
+    await element.world.start("aim.arm", element.key)
+    try:
+        mouse(tab.session, "mouseMoved", point)
+        await delivered(mouse(tab.session, "mousePressed", point, button, 1))
+        pressed = {"verdict": "hit", "slid": False}
+        with suppress(Gone):  # The press alone may navigate.
+            pressed = await tab.unless_navigating(element.call("aim.pressed"), pressed)
+            if pressed["slid"] and (again := await aim(element, stay=True)).state == "ready":
+                point = again.point
+        last = mouse(tab.session, "mouseReleased", point, button, 1)
+        if pressed["verdict"] == "hit" and times == 2:
+            mouse(tab.session, "mousePressed", point, button, 2)
+            last = mouse(tab.session, "mouseReleased", point, button, 2)
+        await delivered(last)
+        return pressed["verdict"] == "hit"
+    finally:
+        for world in guards:
+            world.start("guard.disarm")

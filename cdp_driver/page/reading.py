@@ -1,0 +1,46 @@
+"""The page as text, and as an accessibility tree, through its frames."""
+
+from collections.abc import Callable
+
+from cdp_driver.errors import Json
+from cdp_driver.page.frame import Frame
+from cdp_driver.page.tab import Tab
+from som import wording
+
+Row = tuple[int, Json]
+
+
+async def read_text(tab: Tab, frame: Frame, scope: int | None = None) -> str:
+    await frame.prepare(listeners=False)
+    parts = await frame.call("reading.text", scope)
+    children = [tab.frames[part["frame"]] for part in parts if isinstance(part, dict) and part["frame"] in tab.frames]
+    inner = dict(zip((c.id for c in children), await tab.spare(lambda c: read_text(tab, c), children), strict=True))
+    texts = (part.strip() if isinstance(part, str) else inner.get(part["frame"]) for part in parts)
+    return "\n".join(filter(None, texts))
+
+
+async def read_tree(tab: Tab, scope: int | None, redact: Callable[[str], str], *, numbered: bool) -> str:
+    async def rows_of(frame: Frame, key: int | None = None) -> list[Row]:
+        await frame.prepare(listeners=False)
+        own = await frame.call("reading.tree", key, numbered)
+        children = [tab.frames[facts["frame"]] for _, facts in own if facts.get("frame") in tab.frames]
+        inner = dict(zip((child.id for child in children), await tab.spare(rows_of, children), strict=True))
+        rows = []
+        for depth, facts in own:
+            rows.append((depth, facts))
+            rows += [(depth + 1 + deeper, row) for deeper, row in inner.get(facts.get("frame")) or ()]
+        return rows
+
+    return "\n".join("  " * depth + _line(facts, redact) for depth, facts in await rows_of(tab.main, scope))
+
+
+def _line(facts: Json, redact: Callable[[str], str]) -> str:
+    if facts["role"] == "text":
+        return f"- text: {redact(facts['name'])}"
+    mark = wording.to_wire(facts, redact)
+    name = redact(facts["name"]) if facts["role"] == "heading" else mark["texte"]
+    states = [*wording.flags(mark), *([f"level={facts['level']}"] if "level" in facts else [])]
+    words = ["-", facts["role"], name and wording.quoted(name), "id" in facts and f"[{facts['id']}]"]
+    line = " ".join(filter(None, (*words, *(f"[{state}]" for state in states))))
+    text = wording.quoted(mark["valeur"]) if "valeur" in mark else redact(facts.get("text", ""))
+    return f"{line}: {text}" if text else line

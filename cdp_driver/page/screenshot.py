@@ -1,0 +1,60 @@
+"""Images of the viewport or of the whole page."""
+
+import binascii
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from cdp_driver import limits
+from cdp_driver.page.frame import Frame
+from cdp_driver.page.tab import Tab
+from som.frames import Rect, View
+
+
+class Extent(NamedTuple):
+    area: Rect  # What the image shows, in the viewport's coordinates.
+    clip: dict[str, float] | None = None  # The same for the protocol, when it is more than the viewport.
+    cut: bool = False  # The page is past the limit, and only its start is shown.
+
+
+async def extent(tab: Tab, *, whole: bool) -> Extent:
+    sizes = await tab.main.call("view.extent")
+    viewport, page = Rect(**sizes["viewport"]), Rect(**sizes["page"])
+    if not whole:
+        return Extent(viewport)
+    full_width, full_height = page.right - page.left, page.bottom - page.top
+    width = min(full_width, limits.PAGE_SIDE)
+    height = min(full_height, limits.PAGE_SIDE, limits.PAGE_PIXELS // width)
+    area = Rect(page.left, page.top, page.left + width, page.top + height)
+    clip = {"x": 0, "y": 0, "width": width, "height": height, "scale": 1}
+    return Extent(area, None if area == viewport else clip, cut=width < full_width or height < full_height)
+
+
+async def screenshot(tab: Tab, clip: dict[str, float] | None) -> bytes:
+    beyond = {"clip": clip, "captureBeyondViewport": True} if clip else {}
+    reply = await tab.session.send("Page.captureScreenshot", {"optimizeForSpeed": True, **beyond})
+    return binascii.a2b_base64(reply["data"])
+
+
+def scale_of(png: bytes, area: Rect) -> float:
+    """Image pixels for one CSS pixel."""
+    return int.from_bytes(png[16:20]) / (area.right - area.left)
+
+
+async def secret_rects(
+    tab: Tab, frame: Frame, spans: Callable[[str], Iterable[tuple[int, int]]], holds: Callable[[str], bool]
+) -> list[Rect]:
+    """Where a frame and those inside it show a secret: fields that were given one, and text that spells one."""
+    await frame.prepare(listeners=False)
+    seen = await frame.call("cover.gather", secrecy="secret")
+    text = seen["text"]
+    parts = [[len(text[:end].encode("utf-16-le")) // 2 for end in span] for span in spans(text)]
+    rects = [Rect(**rect) for rect in await frame.call("cover.locate", parts)]
+    for field in seen["fields"]:
+        if "value" not in field or holds(field["value"]):
+            rects += [Rect(**rect) for rect in field["rects"]]
+    children = [child for child in seen["frames"] if child["frame"] in tab.frames]
+    found = await tab.spare(lambda child: secret_rects(tab, tab.frames[child["frame"]], spans, holds), children)
+    for child, inner in zip(children, found, strict=True):
+        # A frame that does not say what it shows is covered whole.
+        rects += [Rect(**rect) for rect in child["rects"]] if inner is None else map(View(**child["view"]).rect, inner)
+    return rects

@@ -1,0 +1,171 @@
+"""Wait for what an action or a navigation set off, within bounds, and tell what that was."""
+
+from contextlib import suppress
+
+import trio
+
+from cdp_driver.errors import Failure, Gone, Json
+from cdp_driver.page.frame import Frame, value_of
+from cdp_driver.page.network import Request
+from cdp_driver.page.tab import Tab
+from cdp_driver.page.window import Window
+from cdp_driver.tasks import timed_out, within
+
+GRACE = 2.0  # Seconds given to a page that keeps changing, counted from its last useful request.
+DOWNLOAD_GRACE = 5.0
+CLICK_DEBOUNCE_MS, TYPING_DEBOUNCE_MS = 500, 1000
+WATCHED_FRAMES = 20
+
+
+class Watch:
+    """Begun before the action, so that nothing it sets off is missed."""
+
+    def __init__(self, window: Window, timeout: float, debounce_ms: int = CLICK_DEBOUNCE_MS) -> None:
+        self._window, self._timeout, self._debounce_ms = window, timeout, debounce_ms
+        self.unsettled: str | None = None  # Why the wait gave up.
+        self._changed = False
+        self._note_start()
+
+    def begin(self) -> None:
+        """Sends without waiting: the input that follows is handled after it."""
+        self._note_start()
+        for frame in _watched(self._tab):
+            if frame.own_world:
+                frame.own_world.start("activity.begin")
+                frame.probe("begin")
+
+    def _note_start(self) -> None:
+        window = self._window
+        self._tab, self._began = window.tab, trio.current_time()
+        self._tab.network.new_wait()
+        self._tab.error = None
+        self._navigations, self._documents = self._tab.navigations, self._documents_of(self._tab)
+        self._dialogs, self._downloads = window.dialog_count, len(window.downloads)
+        self._tabs = self._adopted = len(window.tabs)
+        self._download_due = 0.0
+
+    @property
+    def effects(self) -> list[str]:
+        window, tab = self._window, self._tab
+        frames_moved = any(self._documents.get(key, now) != now for key, now in self._documents_of(tab).items())
+        downloaded = len(window.downloads) > self._downloads
+        seen = {
+            "navigation": tab.navigations != self._navigations or frames_moved,
+            "dom": self._changed and tab.main.document == self._documents[tab.id],
+            "dialogue": window.dialog_count > self._dialogs,
+            "onglet": tab.closed or any(t.documents or not downloaded for t in window.tabs[self._tabs :]),
+            "telechargement": downloaded,
+        }
+        return [effect for effect, happened in seen.items() if happened] or ["aucun"]
+
+    async def settle(self) -> None:
+        deadline = trio.current_time() + self._timeout
+        while True:
+            await self._see_navigation_through(deadline)
+            with suppress(Gone):
+                if await self._calm_down(self._window.tab, deadline):
+                    break
+        for frame in _watched(self._window.tab):
+            if frame.own_world:
+                frame.own_world.start("activity.end")
+
+    async def _see_navigation_through(self, deadline: float) -> None:
+        window = self._window
+        while True:
+            for tab in window.tabs[self._adopted :]:
+                window.choose(tab)
+            self._adopted = len(window.tabs)
+            if not window.tab.navigating and not window.awaits_tab:
+                break
+            if trio.current_time() > deadline:
+                if window.tab.loading:
+                    raise timed_out(self._timeout, "the server to answer a navigation")
+                break
+            await window.bell.wait(0.05)
+        if error := window.tab.error:
+            window.tab.error = None
+            raise navigation_failed(*error)
+
+    async def _calm_down(self, tab: Tab, deadline: float) -> bool:
+        """False if another navigation or tab comes first."""
+        document, grace_from, calm_pulses = tab.main.document, trio.current_time(), 0
+        # After any sign of life, one calm frame may only be the gap between two steps of the page's work.
+        needed = 1
+        while True:
+            changes = tab.network.changes
+            busy = await self._pulse(tab, deadline)
+            now = trio.current_time()
+            if tab.navigating or tab.main.document != document or self._tabs_changed(tab):
+                return now > deadline and not tab.loading
+            in_grace = now < grace_from + GRACE
+            requests = tab.network.awaited(self._began, patient=in_grace)
+            if tab.network.awaited(self._began, patient=False):
+                grace_from = now
+            if "load" not in tab.reached and document != self._documents.get(tab.id):
+                busy = busy or "it had not finished loading"
+            if tab.network.awaits_socket:
+                busy = busy or "it was waiting on a websocket"
+            if not (busy or requests or tab.network.changes != changes or self._awaits_download):
+                calm_pulses += 1
+                if calm_pulses >= needed:
+                    self._give_up(None, tab.network.overdue(self._began))
+                    return True
+                continue
+            calm_pulses, needed = 0, 2
+            if now > deadline or not (in_grace or requests or self._awaits_download) or self._only_stalled(tab, busy):
+                self._give_up(busy or "it kept making requests", tab.network.overdue(self._began))
+                return True
+            if requests:
+                await tab.bell.wait(0.05)
+
+    def _only_stalled(self, tab: Tab, busy: str | None) -> bool:
+        """The load event is held up by requests that have already had their time."""
+        late = tab.network.overdue(self._began) if busy == "it had not finished loading" else []
+        return bool(late) and all(request.expires < trio.current_time() for request in late)
+
+    def _tabs_changed(self, tab: Tab) -> bool:
+        return self._window.awaits_tab or len(self._window.tabs) > self._adopted or self._window.tab is not tab
+
+    @property
+    def _awaits_download(self) -> bool:
+        return len(self._window.downloads) == self._downloads and trio.current_time() < self._download_due
+
+    def _give_up(self, busy: str | None, late: list[Request]) -> None:
+        if late:
+            self.unsettled = f"{len(late)} request(s) had not ended, such as {late[0].url.partition('?')[0][:300]}"
+        else:
+            self.unsettled = busy
+
+    async def _pulse(self, tab: Tab, deadline: float) -> str | None:
+        """Let one frame pass, then ask every document what it is doing."""
+
+        async def ask(frame: Frame) -> Json:
+            timers = frame.probe("waiting", self._debounce_ms)
+            state: Json = await frame.call("activity.pulse")
+            return state | {"timers": timers and value_of(await timers)}
+
+        async def ask_all() -> list[Json | None]:
+            with trio.move_on_after(0.25):  # Where scripts are forbidden, no callback ever runs.
+                await tab.main.call("activity.nextFrame")
+            return await tab.spare(ask, _watched(tab), 0.5)
+
+        with within(max(deadline - trio.current_time(), min(self._timeout, 2)), "the page to answer: a script keeps it busy"):
+            states = [state for state in await tab.unless_navigating(ask_all(), []) if state]
+        self._changed |= any(state["changed"] for state in states)
+        if not self._download_due and any(state["downloads"] for state in states):
+            self._download_due = trio.current_time() + DOWNLOAD_GRACE
+        causes = {"stirred": "it kept changing", "moving": "an animation was running", "timers": "it kept setting timers"}
+        return next((cause for key, cause in causes.items() if any(state[key] for state in states)), None)
+
+    @staticmethod
+    def _documents_of(tab: Tab) -> dict[str, str]:
+        return {frame.id: frame.document for frame in tab.frames.values()}
+
+
+def navigation_failed(error: str, url: str) -> Failure:
+    advice = " Trust it with --certificat FILE, or accept any with --ignore-tls-errors." if "CERT" in error else ""
+    return Failure("navigation_echouee", f"Could not open {url}: {error}.{advice}")
+
+
+def _watched(tab: Tab) -> list[Frame]:
+    return [frame for frame in tab.frames.values() if frame.page_world or frame is tab.main][:WATCHED_FRAMES]

@@ -1,0 +1,156 @@
+"""The tabs of one visit: which is current, how each is set up, and what interrupts them."""
+
+from typing import NamedTuple
+
+import trio
+
+from cdp_driver import limits
+from cdp_driver.errors import Failure, Json
+from cdp_driver.page import scripts
+from cdp_driver.page.console import Console
+from cdp_driver.page.downloads import Download
+from cdp_driver.page.frame import WORLD
+from cdp_driver.page.requests import Credentials, Interceptor
+from cdp_driver.page.tab import EXPECT_SECONDS, Tab
+from cdp_driver.protocol.connection import Reply, Session
+from cdp_driver.tasks import Bell
+
+AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
+
+
+class Profile(NamedTuple):
+    """What every tab is given before its first request."""
+
+    viewport: tuple[int, int] | None
+    landing: str  # The folder in which the browser writes downloads.
+    stealth: bool = False
+    credentials: Credentials | None = None
+
+
+class Window:
+    def __init__(self, root: Session, profile: Profile, agent: Json) -> None:
+        self.root, self.profile, self.bell = root, profile, Bell()
+        self.tabs: list[Tab] = []  # In order of opening, closed ones too.
+        self.console = Console(self._mute_console)
+        self.interceptor = Interceptor(profile.credentials)
+        self.dialogs: list[Json] = []
+        self.dialog_count = 0
+        self.answer: Json = {"accept": False}  # For a confirm or a prompt.
+        self.downloads: list[Download] = []
+        self.tabs_refused = 0
+        self.ready: Reply | None = None  # The last set-up command of the latest tab.
+        self._agent = agent
+        self._focus: list[Tab] = []
+        self._blank_announced = False
+        self._tab_due = 0.0
+
+    @property
+    def open_tabs(self) -> list[Tab]:
+        return [tab for tab in self.tabs if not tab.closed]
+
+    @property
+    def tab(self) -> Tab:
+        """The tab chosen last, of those that are still open."""
+        for tab in (*reversed(self._focus), *self.open_tabs):
+            if not tab.closed:
+                return tab
+        raise Failure("navigateur_interrompu", "The page closed its last tab.")
+
+    @property
+    def awaits_tab(self) -> bool:
+        return trio.current_time() < self._tab_due
+
+    def choose(self, tab: Tab) -> None:
+        self._focus.append(tab)
+        tab.session.send("Page.bringToFront")
+
+    def adopt(self, target: Json, session: Session) -> None:
+        self._tab_due = 0
+        if len(self.open_tabs) >= limits.TABS:
+            self.tabs_refused += 1
+            session.send("Runtime.runIfWaitingForDebugger")
+            self.root.send("Target.closeTarget", {"targetId": target["targetId"]})
+            return
+        tab = Tab(target["targetId"], session, self.bell)
+        if self.tabs and not self._blank_announced:
+            tab.expect()
+        self.tabs.append(tab)
+        session.on("Page.javascriptDialogOpening", lambda params: self._answer_dialog(session, params))
+        session.send("Inspector.enable")
+        if self.profile.viewport:
+            width, height = self.profile.viewport
+            metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+            session.send("Emulation.setDeviceMetricsOverride", metrics | {"screenWidth": width, "screenHeight": height})
+        self.ready = self._set_up(tab, session)
+        self.bell.ring()
+
+    def download_began(self, params: Json) -> bool:
+        """Whether the download is this window's."""
+        tab = next((tab for tab in self.tabs if params["frameId"] in tab.frames), None)
+        if tab is None:
+            return False
+        if len(self.downloads) >= limits.LIST_ITEMS:
+            return True
+        self.downloads.append(Download(params))
+        tab.expected_until = 0
+        if tab is not self.tabs[0] and not tab.documents:  # Opened only to start the download.
+            self.root.send("Target.closeTarget", {"targetId": tab.id})
+        self.bell.ring()
+        return True
+
+    def download_progressed(self, params: Json) -> None:
+        for download in self.downloads:
+            if download.guid == params["guid"]:
+                download.state = params["state"]
+                self.bell.ring()
+
+    def _set_up(self, tab: Tab, session: Session) -> Reply:
+        """All is sent in one go, and only then is the target let run."""
+        tab.follow(session)
+        tab.network.follow(session)
+        self.console.follow(session)
+        self.interceptor.follow(session)
+        session.on("Page.windowOpen", self._tab_announced)
+        session.on("Target.attachedToTarget", lambda params: self._child_attached(tab, params))
+        at_start = "Page.addScriptToEvaluateOnNewDocument"
+        session.send(at_start, {"source": scripts.source("probe"), "runImmediately": True})
+        session.send(at_start, {"source": scripts.NAMESPACE + scripts.source("guard"), "worldName": WORLD})
+        session.send("Emulation.setUserAgentOverride", self._agent)
+        session.send("Emulation.setAutomationOverride", {"enabled": not self.profile.stealth})
+        session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
+        ready = session.send("Target.setAutoAttach", AUTO_ATTACH)
+        session.send("Runtime.runIfWaitingForDebugger")
+        return ready
+
+    def _child_attached(self, tab: Tab, params: Json) -> None:
+        session = self.root.connection.sessions[params["sessionId"]]
+        if params["targetInfo"]["type"] == "iframe":
+            self._set_up(tab, session)
+            return
+        if params["targetInfo"]["type"] == "worker":
+            tab.network.follow(session)
+            session.on("Target.attachedToTarget", lambda inner: self._child_attached(tab, inner))
+            session.send("Target.setAutoAttach", AUTO_ATTACH)
+        release_worker(session, self._agent)
+
+    def _tab_announced(self, params: Json) -> None:
+        self._tab_due = trio.current_time() + EXPECT_SECONDS if not self.tabs_refused else 0
+        self._blank_announced = params["url"] in ("", "about:blank")
+
+    def _answer_dialog(self, session: Session, params: Json) -> None:
+        answer = self.answer if params["type"] in ("confirm", "prompt") else {"accept": True}
+        session.send("Page.handleJavaScriptDialog", {"promptText": params.get("defaultPrompt", ""), **answer})
+        self.dialog_count += 1
+        if len(self.dialogs) < limits.LIST_ITEMS:
+            self.dialogs.append({"type": params["type"], "message": params["message"], "accepte": answer["accept"]})
+
+    def _mute_console(self) -> None:
+        for tab in self.open_tabs:
+            for frame in tab.frames.values():
+                frame.probe("mute")
+
+
+def release_worker(session: Session, agent: Json) -> None:
+    session.send("Network.enable")
+    session.send("Network.setUserAgentOverride", agent)
+    session.send("Runtime.runIfWaitingForDebugger")

@@ -1,0 +1,56 @@
+"""What this package needs of a page: frames that run its scripts, and the geometry between them."""
+
+import os
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+SCRIPTS = os.path.join(os.path.dirname(__file__), "js")
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Frame(Protocol):
+    async def call(self, function: str, *arguments: object) -> Any:
+        """Run `module.function` of the scripts in this frame's isolated world."""
+
+    async def prepare(self, *, listeners: bool) -> None:
+        """Hand the scripts what only the protocol sees: closed shadow roots, child frames, listeners."""
+
+
+class Page(Protocol):
+    @property
+    def main(self) -> Frame: ...
+
+    @property
+    def frames(self) -> Mapping[str, Frame]: ...
+
+    async def spare(self, function: Callable[[T], Awaitable[R]], items: Iterable[T]) -> list[R | None]:
+        """Apply `function` to all items at once. A child frame that vanishes or hangs gives None."""
+
+
+class Rect(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def box(self, origin: "Rect", scale: float) -> list[int]:
+        """x, y, width and height in an image of `origin`."""
+        sides = self.left - origin.left, self.top - origin.top, self.right - self.left, self.bottom - self.top
+        return [round(side * scale) for side in sides]
+
+
+class View(NamedTuple):
+    """Maps a frame's coordinates onto those of its parent."""
+
+    x: float
+    y: float
+    sx: float
+    sy: float
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        return self.x + x * self.sx, self.y + y * self.sy
+
+    def rect(self, rect: Rect) -> Rect:
+        return Rect(*self.point(rect.left, rect.top), *self.point(rect.right, rect.bottom))

@@ -1,0 +1,144 @@
+// Which elements of a document are controls, wherever they lie.
+dw.controls = (() => {
+  const { childrenOf, hasText, isOpaque, isRendered, parentOf, roots, styleOf } = dw.dom;
+  const { isEditor, isField } = dw.names;
+  const WIDGET_ROLES = ["button", "checkbox", "combobox", "link", "menuitem", "menuitemcheckbox", "menuitemradio", "option",
+    "radio", "searchbox", "slider", "spinbutton", "switch", "tab", "textbox", "treeitem"];
+  const WIDGETS = `a[*|href], button, input:not([type=hidden]), select, textarea, details > summary, :is(audio, video)[controls],
+    [role=gridcell][tabindex], ${WIDGET_ROLES.map((role) => `[role~=${role}]`).join(", ")}`;
+  const TAGS = new Set(["a", "button", "input", "select", "textarea", "summary", "audio", "video"]);
+  const CONTAINERS = "html, body, main, nav, form, ul, ol, dl, menu, table, thead, tbody, dialog, fieldset, " +
+    "[role=list], [role=listbox], [role=menu], [role=menubar], [role=tablist], [role=tree], [role=grid], [role=toolbar], [role=dialog]";
+  const ROWS = "tr, li, article, [role=row], [role=listitem], [role=article]";
+  const ICON_SIDE = 48;
+  const ROW_HEIGHT = 160;
+
+  // Only the page's own world can see its listeners. Its probe tells of each with one of these events.
+  const HEARD = ["diwall:click", "diwall:press", "diwall:delegate"];
+  let heard = new Map();
+  let known = new WeakSet();
+  const note = (event) => {
+    heard.set(event.target, event.type.slice("diwall:".length));
+    event.stopImmediatePropagation();
+  };
+
+  function listen() {
+    heard = new Map();
+    for (const root of roots()) for (const type of HEARD) root.addEventListener(type, note, true);
+  }
+
+  const isWidget = (el) => ((TAGS.has(el.localName) || el.hasAttribute("role")) && el.matches(WIDGETS)) ||
+    ((el.hasAttribute("contenteditable") || el === document.body) && isEditor(el));
+
+  // An input that is restyled through its label: not drawn, transparent, or shrunk out of sight.
+  function isVeiled(input) {
+    const rect = input.getBoundingClientRect();
+    const style = styleOf(input);
+    return !isOpaque(input) || rect.width <= 2 || rect.height <= 2 || rect.right + scrollX < -500 ||
+      style.clip.startsWith("rect(0") || style.pointerEvents === "none" || style.zIndex < 0;
+  }
+
+  // What a person clicks to work `el`: itself, or the label of a veiled input.
+  function surfaceOf(el) {
+    if (el.localName !== "input" || !/checkbox|radio|file|color/.test(el.type) || !el.labels.length || !isVeiled(el)) return el;
+    return [...el.labels].find((label) => isOpaque(label) && dw.reach.rectsOf(label).length) ?? el;
+  }
+
+  // Selectors whose rule sets the pointer cursor: a computed style cannot tell that from an inherited one.
+  function pointerSelectors(root) {
+    const collect = (rules) => [...rules].flatMap((rule) => [
+      ...(rule.style?.cursor === "pointer" && rule.selectorText && !rule.selectorText.includes("*") ? [rule.selectorText] : []),
+      ...(rule.cssRules && !rule.selectorText ? collect(rule.cssRules) : []),
+    ]);
+    return [...root.styleSheets, ...root.adoptedStyleSheets].flatMap((sheet) => {
+      try {
+        return collect(sheet.cssRules);
+      } catch {
+        return []; // Another origin's sheet.
+      }
+    });
+  }
+
+  function isActionIcon(el, outer, selectors) {
+    if (el.ownerSVGElement || !outer.weak || outer.icon) return false;
+    const { width, height } = el.getBoundingClientRect();
+    if (width > ICON_SIDE || height > ICON_SIDE || hasText(el) || !hasText(outer.el)) return false;
+    const root = el.getRootNode();
+    if (!selectors.has(root)) selectors.set(root, pointerSelectors(root));
+    return el.style?.cursor === "pointer" || el.matches("[data-action], [tabindex='0']") ||
+      selectors.get(root).some((selector) => el.matches(`:is(${selector})`));
+  }
+
+  const areaOf = (el) => {
+    const { width, height } = el.getBoundingClientRect();
+    return width * height;
+  };
+
+  // Whether an element with only a listener or a cursor to show for it is a control in its own right.
+  function standsAlone({ el, pointer, inner, outer }) {
+    if (el === document.body || el === document.documentElement) return false;
+    const taken = new Set(inner.map((control) => control.el));
+    const ownText = () => hasText(el, (child) => !taken.has(child));
+    if (outer && !outer.weak && areaOf(el) > 0.6 * areaOf(outer.el)) return false; // The inside of a button.
+    if (inner.length && !ownText()) return false; // A wrapper, or a toolbar that delegates.
+    if (pointer) return true;
+    if (heard.get(el) === "delegate" || el.matches(CONTAINERS)) return false;
+    if (el.matches(ROWS) || !(inner.length || hasText(el))) return true;
+    const twin = [el.previousElementSibling, el.nextElementSibling].some((other) => heard.has(other) && other.className === el.className);
+    if (areaOf(el) > 0.4 * innerWidth * innerHeight) return false;
+    if (twin) return true;
+    if (el.querySelector("h1, main, nav, form, table") || el.querySelectorAll("li").length > 2) return false;
+    return !inner.length || (el.getBoundingClientRect().height <= ROW_HEIGHT && inner.length <= 4 && !inner.some((c) => isField(c.el) && c.el.type !== "checkbox"));
+  }
+
+  // The document's controls and frames, in the order in which they are rendered.
+  function find() {
+    const found = [];
+    const selectors = new Map();
+    const walk = (el, outer, inPointer) => {
+      const style = styleOf(el);
+      const tag = el.localName;
+      if (!isRendered(el, style) || el.inert === true) return;
+      if (dw.dom.frameId(el)) return void found.push({ el, frame: dw.dom.frameId(el) });
+      if (tag === "map") return void found.push(...[...el.querySelectorAll("area[href]")].map((area) => ({ el: area })));
+      const cursor = style.cursor.endsWith("pointer");
+      const pointer = cursor && !inPointer;
+      let control = null;
+      if (tag === "label" && el.control) {
+        if (surfaceOf(el.control) === el) control = { el };
+      } else if (isWidget(el)) {
+        if (surfaceOf(el) === el) control = { el };
+      } else if (!el.isContentEditable) {
+        const listens = el.hasAttribute("onclick") ? "click" : heard.get(el);
+        const icon = cursor && !pointer && !listens && outer && isActionIcon(el, outer, selectors);
+        const inWidget = outer && !outer.weak;
+        if (listens === "click" || icon || (!inWidget && (pointer || listens))) control = { el, weak: true, icon, outer, pointer: pointer || icon };
+      }
+      const at = found.length;
+      if (control) found.push(control);
+      if (!isField(el)) {
+        // What lies in a label only passes the click on to its input.
+        const around = control ?? (tag === "label" && el.control ? { el } : outer);
+        for (const child of childrenOf(el)) if (child.nodeType === Node.ELEMENT_NODE) walk(child, around, cursor);
+      }
+      if (control?.weak && !standsAlone({ ...control, inner: found.slice(at + 1) })) found.splice(at, 1);
+    };
+    const modal = roots().flatMap((root) => [...root.querySelectorAll(":modal")]);
+    const top = modal.length === 1 ? modal[0] : document.documentElement;
+    if (top) walk(top, null, false);
+    const drawn = found.filter(({ el }) => isDrawn(el));
+    known = new WeakSet(drawn.map(({ el }) => el));
+    return drawn;
+  }
+
+  function isDrawn(el) {
+    if (el.localName === "area") return dw.reach.imageOf(el) && isOpaque(dw.reach.imageOf(el));
+    if (isOpaque(el)) return true;
+    // A transparent input laid over its own styled picture takes the click; an element may also have no box of its own.
+    const overlaid = el.localName === "select" || (el.localName === "input" && /checkbox|radio|file|range|color/.test(el.type));
+    const parent = dw.dom.closest(parentOf(el), (node) => styleOf(node).display !== "contents");
+    return (overlaid ? el.checkVisibility({ visibilityProperty: true }) : styleOf(el).display === "contents") && isOpaque(parent);
+  }
+
+  return { ROWS, find, listen, surfaceOf, isControl: (el) => known.has(el) || isWidget(el) || el.hasAttribute("onclick") };
+})();
