@@ -1,1 +1,15 @@
-"""Drive Chromium over raw CDP."""
+"""Diwall's driver. The names below are its public Python API; they load on first use, to spare the command line."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cdp_driver.api import Browser, Event, Failure, Options, Session, attach, launch, run_scenario
+
+__all__ = ["Browser", "Event", "Failure", "Options", "Session", "attach", "launch", "run_scenario"]
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib import import_module
+
+    return getattr(import_module("cdp_driver.api"), name)

@@ -41,6 +41,15 @@ def make_folder(path: str) -> None:
         os.makedirs(path, 0o700, exist_ok=True)
 
 
+def check_writable(folder: str, file: str | None = None) -> None:
+    """Learn before acting that the result could not be kept."""
+    make_folder(folder)
+    if file and os.path.isdir(file):
+        raise Failure("ecriture_impossible", f"Cannot write {file}: it is a folder.")
+    if not os.access(file if file and os.path.exists(file) else folder, os.W_OK):
+        raise Failure("ecriture_impossible", f"Cannot write {file or folder}: permission denied.")
+
+
 def create_file(path: str) -> int:
     """Open a private file for writing, emptied. A device or a pipe is opened as it is."""
     make_folder(os.path.dirname(os.path.abspath(path)))

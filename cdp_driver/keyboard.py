@@ -46,7 +46,9 @@ LAYOUT = (
     ("'", '"', "Quote", 222),
 )
 CHARACTERS = {" ": NAMED["space"]} | {
-    sign: Key(sign, code, number, sign, sign == upper) for plain, upper, code, number in LAYOUT for sign in (plain, upper)
+    sign: Key(sign, code, number, sign, sign == upper)
+    for plain, upper, code, number in LAYOUT
+    for sign in (plain, upper)
 }
 WITH_SHIFT = {plain: upper for plain, upper, _, _ in LAYOUT}
 

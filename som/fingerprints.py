@@ -88,7 +88,15 @@ def anchored(fingerprint: Fingerprint, facts: dict[str, Any]) -> bool:
     return set(fingerprint["anchors"]) <= set(facts["parts"])
 
 
-def is_fingerprint(value: Any) -> bool:
+def is_exported(value: Any) -> bool:
+    """Whether this has the shape of a numbering that an earlier call left."""
+    match value:
+        case {"count": int(), "whole": bool(), "prints": dict(prints)}:
+            return all(number.isdecimal() and _is_fingerprint(item) for number, item in prints.items())
+    return False
+
+
+def _is_fingerprint(value: Any) -> bool:
     match value:
         case {"kin": str(), "scope": [str(), int()], "core": str(), "digest": str(), "title": str(), "anchors": list()}:
             return value.get("rung", -1) in (None, *range(LAST_RUNG + 1)) and all(map(_is_text, value["anchors"]))

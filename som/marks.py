@@ -46,7 +46,9 @@ async def _survey(page: Page, frame: Frame, area: Facts | None, *, whole: bool) 
         aimed = [[view.point(*point) for point in mark.points] for mark in inner.marks]
         clear = await frame.call("marks.through", entry["key"], aimed, whole) if aimed else []
         pairs = zip(inner.marks, clear, strict=True)
-        return inner._replace(marks=[m._replace(rect=view.rect(m.rect), points=points) for m, points in pairs if points])
+        return inner._replace(
+            marks=[m._replace(rect=view.rect(m.rect), points=points) for m, points in pairs if points]
+        )
 
     children = iter(await page.spare(descend, [entry for entry in found["entries"] if "frame" in entry]))
     marks, outside, frames = [], found["outside"], [frame]
@@ -80,7 +82,3 @@ async def draw(page: Page, found: Survey, area: Rect) -> None:
         for number, mark in enumerate(found.marks, 1)
     ]
     await page.main.call("overlay.draw", marks, area._asdict())
-
-
-async def erase(page: Page) -> None:
-    await page.main.call("overlay.erase")

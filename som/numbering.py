@@ -25,7 +25,7 @@ class Found(NamedTuple):
 class Numbering(NamedTuple):
     """The latest numbering. Without `elements`, it comes from an earlier call."""
 
-    count: int
+    total: int
     prints: dict[int, Fingerprint]
     elements: Survey | None = None
     marked: bool = True  # Its markers are still in the document.
@@ -33,7 +33,7 @@ class Numbering(NamedTuple):
 
 async def resolve(page: Page, numbering: Numbering | None, number: int, whole: Rect | None) -> Found:
     fresh = await survey(page, whole)
-    count = numbering.count if numbering else len(fresh.marks)
+    count = numbering.total if numbering else len(fresh.marks)
     if number > count:
         raise Lost(f"the numbers go from 1 to {count}" if count else "no control has a number", [], final=True)
     if numbering is None:

@@ -33,7 +33,7 @@ class BrowserLog:
         self._endpoint: str | None = None
 
     async def drain(self, descriptor: int) -> None:
-        with trio.lowlevel.FdStream(descriptor) as stream:
+        async with trio.lowlevel.FdStream(descriptor) as stream:
             async for block in stream:
                 text = self._text + block.decode(errors="replace")
                 if found := re.search(r"DevTools listening on (ws://\S+)\s", text):
@@ -56,7 +56,9 @@ class BrowserLog:
         lines = [line for line in self._text.splitlines() if line.strip() and "DevTools listening" not in line]
         said = " | ".join([line for line in lines if "FATAL" in line] or lines[-4:])[:1000]
         advice = NO_SANDBOX if "sandbox" in said.lower() else ""
-        return f"its last words were: {said}.{advice}" if said else "it ended without a word (killed, or out of memory)."
+        return (
+            f"its last words were: {said}.{advice}" if said else "it ended without a word (killed, or out of memory)."
+        )
 
 
 @asynccontextmanager
@@ -94,7 +96,10 @@ async def link_to_url(url: str, trace: "Trace | None") -> AsyncIterator[Connecti
     try:
         if not isinstance(version, dict) or "webSocketDebuggerUrl" not in version:
             raise LinkLost("it does not answer /json/version")
-        async with open_websocket(version["webSocketDebuggerUrl"]) as link, connect(link, trace, last_words) as connection:
+        async with (
+            open_websocket(version["webSocketDebuggerUrl"]) as link,
+            connect(link, trace, last_words) as connection,
+        ):
             yield connection
     except LinkLost as lost:
         message = f"No browser at {url}: {lost}. Start one with --remote-debugging-port."

@@ -3,11 +3,16 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import trio
+
 from cdp_driver.browser import identity
-from cdp_driver.errors import Json
+from cdp_driver.browser.link import START_SECONDS
+from cdp_driver.errors import Failure, Json
 from cdp_driver.page.window import AUTO_ATTACH, Profile, Window, release_worker
 from cdp_driver.protocol.connection import Connection
-from cdp_driver.tasks import Bell
+from cdp_driver.tasks import Bell, within
+
+TAB_SECONDS = 60
 
 
 class Desktop:
@@ -24,23 +29,29 @@ class Desktop:
 
     @classmethod
     async def open(cls, connection: Connection, profile: Profile) -> "Desktop":
-        return cls(connection, profile, (await connection.root.send("Browser.getVersion"))["product"])
+        with trio.move_on_after(START_SECONDS):
+            return cls(connection, profile, (await connection.root.send("Browser.getVersion"))["product"])
+        raise Failure("navigateur_interrompu", f"The browser did not answer within {START_SECONDS} s.")
 
     async def first_window(self, target: str | None = None) -> Window:
         """The browser's first tab, which saves opening another; or, in a browser of the caller's, that target."""
         self._only = target
         window = self._new_window(None)
-        await self.root.send("Target.setAutoAttach", AUTO_ATTACH)
-        return await self._ready(window)
+        with within(TAB_SECONDS, "the browser's tab to answer"):
+            await self.root.send("Target.setAutoAttach", AUTO_ATTACH)
+            return await self._ready(window)
 
     @asynccontextmanager
     async def isolated_window(self) -> AsyncIterator[Window]:
         self.root.send("Target.setAutoAttach", AUTO_ATTACH)
-        context = await self.root.send("Target.createBrowserContext", {"disposeOnDetach": True})
+        with within(TAB_SECONDS, "the browser to make a context"):
+            context = await self.root.send("Target.createBrowserContext", {"disposeOnDetach": True})
         try:
             window = self._new_window(context["browserContextId"])
-            await self.root.send("Target.createTarget", {"url": "about:blank", **context})
-            yield await self._ready(window)
+            with within(TAB_SECONDS, "the browser to open a tab"):
+                await self.root.send("Target.createTarget", {"url": "about:blank", **context})
+                await self._ready(window)
+            yield window
         finally:
             self._windows.pop(context["browserContextId"], None)
             self.root.send("Target.disposeBrowserContext", context)

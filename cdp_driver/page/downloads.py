@@ -12,6 +12,7 @@ class Download:
         self.guid: str = params["guid"]
         self.name: str = params["suggestedFilename"]
         self.state = "inProgress"
+        self.handled = False
         self.record: Json | None = None
 
     def keep(self, landing: str, folder: str) -> None:

@@ -25,7 +25,9 @@ class World:
         self.modules: set[str] = set()
         self.adopted: dict[int | str, int] = {}  # Closed shadow roots by node, and child frames' owners by frame.
 
-    def run(self, declaration: str, arguments: list[Json], *, by_value: bool = True, secrecy: "Secrecy" = None) -> Reply:
+    def run(
+        self, declaration: str, arguments: list[Json], *, by_value: bool = True, secrecy: "Secrecy" = None
+    ) -> Reply:
         params = {"functionDeclaration": declaration, "arguments": arguments, "uniqueContextId": self.unique_id}
         params |= {"returnByValue": by_value, "awaitPromise": True}
         return self.session.send("Runtime.callFunctionOn", params, secrecy=secrecy)
@@ -84,7 +86,8 @@ class Frame:
 
     def probe(self, name: str, *arguments: object) -> Reply | None:
         """Send a call to the probe in the page's own world, if scripts run there."""
-        return self.page_world and self.page_world.run(PROBE, [{"value": value} for value in (name, *arguments)])
+        values = [{"value": value} for value in (name, *arguments)]
+        return self.page_world.run(PROBE, values) if self.page_world else None
 
     async def element(self, key: int) -> "Element":
         return Element(self, await self.world(), key)
@@ -133,7 +136,9 @@ class Frame:
             world.adopted[frame_id] = value_of(await adoption)
 
     async def _adopt_closed_roots(self, world: World, document: Json) -> None:
-        described = await world.session.send("DOM.describeNode", document | {"depth": -1, "pierce": True}, secrecy="private")
+        described = await world.session.send(
+            "DOM.describeNode", document | {"depth": -1, "pierce": True}, secrecy="private"
+        )
         roots = [node for node in _closed_roots(described["node"]) if node not in world.adopted]
         world.adopted |= dict.fromkeys(roots, 0)
         for node in [world.resolve(root) for root in roots]:

@@ -53,6 +53,10 @@ def type_text(session: Session, text: str, *, keys: int = TYPED_KEYS, private: b
     tail = len(text)
     while tail > max(0, len(text) - keys) and text[tail - 1].isprintable() and text[tail - 1] <= "\uffff":
         tail -= 1
-    replies = [session.send("Input.insertText", {"text": text[:tail]}, secrecy="private" if private else None)] if tail else []
+    replies = (
+        [session.send("Input.insertText", {"text": text[:tail]}, secrecy="private" if private else None)]
+        if tail
+        else []
+    )
     replies += [press(session, keyboard.key_of(character), private=private) for character in text[tail:]]
     return replies[-1]

@@ -65,7 +65,9 @@ class Network:
         """Requests begun after `since` that may still end soon. Unless `patient`, polling is left out."""
         now = trio.current_time()
         fresh = [r for r in self.requests.values() if r.started >= since and r.expires > now]
-        return [r for r in fresh if r.turn <= (1 if r.endpoint in self._polled else REPEATS) or self._wanted(r, patient)]
+        return [
+            r for r in fresh if r.turn <= (1 if r.endpoint in self._polled else REPEATS) or self._wanted(r, patient)
+        ]
 
     def overdue(self, since: float) -> list[Request]:
         """Those that a wait left behind. Their endpoints will not hold up later waits for long."""

@@ -18,7 +18,9 @@ class Aim(NamedTuple):
 
 
 async def aim(element: Element, **options: bool) -> Aim:
-    """Options: `force`, `enabled` (it must be), `typing` (its own decorations may cover it), `stay` (no scrolling)."""
+    """Options: `force`, `enabled` (it must be), `typing` (its own decorations may cover it), `passive` (no click
+    follows, so a control inside it may be hit), `stay` (no scrolling).
+    """
     found = await _aim_once(element, options)
     if element.frame.parent and not options.get("stay"):
         # The frame itself may lie out of view, or under a sticky bar of the page around it.
@@ -59,7 +61,7 @@ async def click(tab: Tab, element: Element, point: Point, button: str, times: in
     guards = [frame.own_world for frame in tab.frames.values() if frame.own_world]
     for world in guards:
         if world is not element.world:
-            world.start("aim.arm", None)
+            world.start("guard.arm")
     await element.world.start("aim.arm", element.key)
     try:
         mouse(tab.session, "mouseMoved", point)
@@ -67,6 +69,8 @@ async def click(tab: Tab, element: Element, point: Point, button: str, times: in
         pressed = {"verdict": "hit", "slid": False}
         with suppress(Gone):  # The press alone may navigate.
             pressed = await tab.unless_navigating(element.call("aim.pressed"), pressed)
+            if pressed["verdict"] is None:
+                pressed["verdict"] = await _verdict_elsewhere(tab, element)
             if pressed["slid"] and (again := await aim(element, stay=True)).state == "ready":
                 point = again.point
         last = mouse(tab.session, "mouseReleased", point, button, 1)
@@ -78,3 +82,9 @@ async def click(tab: Tab, element: Element, point: Point, button: str, times: in
     finally:
         for world in guards:
             world.start("guard.disarm")
+
+
+async def _verdict_elsewhere(tab: Tab, element: Element) -> str:
+    """The target's frame saw no press. Unless another swallowed it, it went where it was aimed: a second is unsafe."""
+    others = [frame for frame in tab.frames.values() if frame.own_world and frame is not element.frame]
+    return "miss" if "miss" in await tab.spare(lambda frame: frame.call("guard.verdict"), others, 1) else "hit"

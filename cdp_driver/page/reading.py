@@ -40,7 +40,7 @@ def _line(facts: Json, redact: Callable[[str], str]) -> str:
     mark = wording.to_wire(facts, redact)
     name = redact(facts["name"]) if facts["role"] == "heading" else mark["texte"]
     states = [*wording.flags(mark), *([f"level={facts['level']}"] if "level" in facts else [])]
-    words = ["-", facts["role"], name and wording.quoted(name), "id" in facts and f"[{facts['id']}]"]
+    words = ["-", facts["role"], name and wording.quoted(name), f"[{facts['id']}]" if "id" in facts else ""]
     line = " ".join(filter(None, (*words, *(f"[{state}]" for state in states))))
     text = wording.quoted(mark["valeur"]) if "valeur" in mark else redact(facts.get("text", ""))
     return f"{line}: {text}" if text else line

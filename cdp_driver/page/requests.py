@@ -54,7 +54,11 @@ class Interceptor:
         answer = {"response": "CancelAuth"}
         # A second challenge means that the first answer was wrong.
         first = attempt not in self._answered
-        if first and self._credentials and (pair := self._credentials(origin, params["authChallenge"].get("source") == "Proxy")):
+        if (
+            first
+            and self._credentials
+            and (pair := self._credentials(origin, params["authChallenge"].get("source") == "Proxy"))
+        ):
             answer = {"response": "ProvideCredentials", "username": pair[0], "password": pair[1]}
         self._answered.add(attempt)
         reply = {"requestId": params["requestId"], "authChallengeResponse": answer}

@@ -56,7 +56,7 @@ class Watch:
             "onglet": tab.closed or any(t.documents or not downloaded for t in window.tabs[self._tabs :]),
             "telechargement": downloaded,
         }
-        return [effect for effect, happened in seen.items() if happened] or ["aucun"]
+        return [effect for effect, happened in seen.items() if happened]
 
     async def settle(self) -> None:
         deadline = trio.current_time() + self._timeout
@@ -69,12 +69,15 @@ class Watch:
             if frame.own_world:
                 frame.own_world.start("activity.end")
 
+    def follow_new_tabs(self) -> None:
+        for tab in self._window.tabs[self._adopted :]:
+            self._window.choose(tab)
+        self._adopted = len(self._window.tabs)
+
     async def _see_navigation_through(self, deadline: float) -> None:
         window = self._window
         while True:
-            for tab in window.tabs[self._adopted :]:
-                window.choose(tab)
-            self._adopted = len(window.tabs)
+            self.follow_new_tabs()
             if not window.tab.navigating and not window.awaits_tab:
                 break
             if trio.current_time() > deadline:
@@ -149,12 +152,18 @@ class Watch:
                 await tab.main.call("activity.nextFrame")
             return await tab.spare(ask, _watched(tab), 0.5)
 
-        with within(max(deadline - trio.current_time(), min(self._timeout, 2)), "the page to answer: a script keeps it busy"):
+        with within(
+            max(deadline - trio.current_time(), min(self._timeout, 2)), "the page to answer: a script keeps it busy"
+        ):
             states = [state for state in await tab.unless_navigating(ask_all(), []) if state]
         self._changed |= any(state["changed"] for state in states)
         if not self._download_due and any(state["downloads"] for state in states):
             self._download_due = trio.current_time() + DOWNLOAD_GRACE
-        causes = {"stirred": "it kept changing", "moving": "an animation was running", "timers": "it kept setting timers"}
+        causes = {
+            "stirred": "it kept changing",
+            "moving": "an animation was running",
+            "timers": "it kept setting timers",
+        }
         return next((cause for key, cause in causes.items() if any(state[key] for state in states)), None)
 
     @staticmethod

@@ -31,7 +31,10 @@ async def write_cookies(window: Window, cookies: list[Json]) -> None:
     def settable(cookie: Json) -> Json:
         kept = {key: cookie[key] for key in COOKIE_KEYS if cookie.get(key) is not None}
         if isinstance(site := kept.get("partitionKey"), str):  # As Playwright writes it.
-            kept["partitionKey"] = {"topLevelSite": site, "hasCrossSiteAncestor": cookie.get("_crHasCrossSiteAncestor", True)}
+            kept["partitionKey"] = {
+                "topLevelSite": site,
+                "hasCrossSiteAncestor": cookie.get("_crHasCrossSiteAncestor", True),
+            }
         return kept | ({"expires": cookie["expires"]} if (cookie.get("expires") or -1) > 0 else {})
 
     if cookies:
@@ -61,7 +64,10 @@ async def read_origins(window: Window, *, may_leave: bool) -> tuple[dict[Place, 
     tab = window.tab
     live = {place_of(frame.origin, tab.main.origin): frame for frame in reversed(tab.frames.values())}
     visited = list(dict.fromkeys(place_of(*seen) for each in (tab, *window.tabs) for seen in each.origins))
-    missed += [f"{origin}: past the limit of {limits.SESSION_ORIGINS} origins" for origin, _ in visited[limits.SESSION_ORIGINS :]]
+    missed += [
+        f"{origin}: past the limit of {limits.SESSION_ORIGINS} origins"
+        for origin, _ in visited[limits.SESSION_ORIGINS :]
+    ]
     del visited[limits.SESSION_ORIGINS :]
     for place in visited:
         if place in live:

@@ -105,7 +105,7 @@ class Tab:
 
         async with task_group(daemon=True) as nursery:
             nursery.start_soon(interrupt)
-            otherwise = await asking
+            return await asking
         return otherwise
 
     def _handle(self, handler: Callable[[Session, Json], None], session: Session, params: Json) -> None:
@@ -212,7 +212,9 @@ class Tab:
 
     def _contexts_ended(self, session: Session, params: Json) -> None:
         def survivor(world: World | None) -> World | None:
-            ended = world and world.session is session and params.get("executionContextUniqueId") in (None, world.unique_id)
+            ended = (
+                world and world.session is session and params.get("executionContextUniqueId") in (None, world.unique_id)
+            )
             return None if ended else world
 
         for frame in self.frames.values():

@@ -28,7 +28,7 @@ class WebsocketTransport:
         try:
             return [await self._socket.get_message()]
         except trio_websocket.ConnectionClosed as closed:
-            raise too_large() if closed.reason.code == MESSAGE_TOO_BIG else LinkLost from None
+            raise too_large() if closed.reason and closed.reason.code == MESSAGE_TOO_BIG else LinkLost from None
 
 
 @asynccontextmanager
@@ -36,7 +36,11 @@ async def open_websocket(url: str) -> AsyncIterator[WebsocketTransport]:
     async with task_group(daemon=True) as nursery:
         try:
             socket = await trio_websocket.connect_websocket_url(
-                nursery, url, message_queue_size=64, max_message_size=limits.MESSAGE_BYTES, receive_buffer_size=READ_BYTES
+                nursery,
+                url,
+                message_queue_size=64,
+                max_message_size=limits.MESSAGE_BYTES,
+                receive_buffer_size=READ_BYTES,
             )
         except (OSError, ValueError, trio_websocket.HandshakeError) as error:
             raise LinkLost(f"no websocket at {url}: {error!r}") from None

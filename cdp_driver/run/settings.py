@@ -2,10 +2,10 @@
 
 import os
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cdp_driver import limits
-from cdp_driver.errors import Failure
+from cdp_driver.errors import Failure, Json
 from cdp_driver.files import read_file
 
 
@@ -18,7 +18,7 @@ class Settings(NamedTuple):
     max_actions: int = 0
 
 
-KEYS: dict[str, tuple[str, type]] = {
+KEYS: dict[str, tuple[str, Any]] = {
     "secrets_dir": ("secrets_dir", str),
     "secrets_crypt_dir": ("encrypted_dir", str),
     "journal.chemin": ("journal", str),
@@ -67,7 +67,7 @@ def _load(path: str) -> Settings:
         raise refuse(f"is not JSON: {error}") from None
     if not isinstance(content, dict):
         raise refuse("must hold a JSON object")
-    flat = {}
+    flat: Json = {}
     for key, value in content.items():
         flat |= {f"{key}.{inner}": item for inner, item in value.items()} if isinstance(value, dict) else {key: value}
     chosen = Settings()

@@ -149,6 +149,8 @@ def _json(value: Any) -> Any:
         return [_json(item) for item in value]
     if isinstance(value, dict):
         return {_text(key): _json(item) for key, item in value.items()}
-    if isinstance(value, Unquoted) and re.fullmatch(r"(?i)true|false|-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?(e[+-]?\d+)?", value):
+    if isinstance(value, Unquoted) and re.fullmatch(
+        r"(?i)true|false|-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?(e[+-]?\d+)?", value
+    ):
         return json.loads(value.lower())
     return _text(value) if isinstance(value, str) else value

@@ -20,10 +20,10 @@ dw.aim = (() => {
       !dw.controls.isControl(hit) && hit.getBoundingClientRect().height <= el.getBoundingClientRect().height + 24;
   }
 
-  function pointsOn(el, typing) {
+  function pointsOn(el, { typing, passive }) {
     const hits = [...spots(el, viewport())].map((point) => ({ point, hit: hitAt(...point) }));
     const own = hits.filter(({ hit }) => belongs(el, hit) || (typing && decorates(el, hit)));
-    const clear = own.filter(({ hit }) => !hitsRival(el, hit));
+    const clear = own.filter(({ hit }) => passive || !hitsRival(el, hit));
     // A plain wrapper may consist of nothing but controls; a control of its own must not pass its click to another.
     const usable = clear.length || (dw.controls.isControl(el) && !typing) ? clear : own;
     return { points: usable.map(({ point }) => point), cover: hits[0]?.hit, first: hits[0]?.point };
@@ -38,20 +38,21 @@ dw.aim = (() => {
   const bring = (el, block) => (el.getClientRects().length ? el : parentOf(el)).scrollIntoView({ block, inline: "center", behavior: "instant" });
 
   // The outcome is a value: "ready", with its points, or the reason why not. `block` forces a scroll first.
-  function aim(key, { force, enabled, typing, block, stay }) {
+  function aim(key, options) {
+    const { force, enabled, block, stay } = options;
     const el = surface(key);
     if (!el.isConnected) return { state: "gone" };
     if (enabled && isDisabled(el)) return { state: "disabled" };
     if (!(el.localName === "area" || isShown(el)) || !rectsOf(el).length) return { state: "hidden" };
     if (!force && isMoving(el)) return { state: "moving" };
     if (block) bring(el, block);
-    let found = pointsOn(el, typing);
+    let found = pointsOn(el, options);
     let scrolled = Boolean(block);
     // Each alignment escapes a different sticky bar.
     for (const next of stay || block ? [] : ["center", "end", "start"]) {
       if (found.points.length || (force && scrolled)) break;
       bring(el, next);
-      [found, scrolled] = [pointsOn(el, typing), true];
+      [found, scrolled] = [pointsOn(el, options), true];
     }
     if (force && !found.points.length && found.first) found.points = [found.first];
     if (found.points.length) return { state: "ready", points: found.points, scrolled };
@@ -70,9 +71,9 @@ dw.aim = (() => {
   }
 
   function arm(key) {
-    const el = key === null ? null : surface(key);
-    aimedAt = el?.getBoundingClientRect();
-    dw.guard.arm((x, y) => el !== null && belongs(el, hitAt(x, y)));
+    const el = surface(key);
+    aimedAt = el.getBoundingClientRect();
+    dw.guard.arm((x, y) => belongs(el, hitAt(x, y)));
   }
 
   // After the press: where it landed, and whether the target slid from under the pointer, as when a blur shows an error.
@@ -101,6 +102,6 @@ dw.aim = (() => {
     clickByScript: (key) => void element(key).dispatchEvent(new PointerEvent("click", { bubbles: true, cancelable: true, composed: true })),
     describe: (key) => dw.names.describe(element(key)),
     at: (x, y) => hitAt(x, y) && brief(hitAt(x, y)),
-    frameOf: (key) => dw.dom.frameId(element(key)) ?? null,
+    isDrawn: (key) => surface(key).checkVisibility() || isShown(surface(key)),
   };
 })();

@@ -29,7 +29,7 @@ dw.fields = (() => {
     const readOnly = (el.readOnly === true && kindOf(el) !== "toggle") || el.getAttribute("aria-readonly") === "true";
     return {
       key: hold(el), kind: kindOf(el), readOnly, hidden: isSecret(el), origin, role: role(el),
-      fieldName: el.getAttribute("name"), multiple: el.multiple === true, type: el.type, checked: checked(el) === true,
+      fieldName: el.getAttribute("name"), multiple: el.multiple === true || el.ariaMultiSelectable === "true", type: el.type ?? null, checked: checked(el) ?? false,
     };
   }
 
@@ -49,7 +49,7 @@ dw.fields = (() => {
     return contains(focusable, focused());
   }
 
-  // Focus and select everything, so that typing replaces it. Returns null if the field takes no focus.
+  // Focus and select everything, so that typing replaces it. Returns the text, or null if the field takes no focus.
   function select(key) {
     const el = element(key);
     dw.activity.filling(el);
@@ -58,7 +58,7 @@ dw.fields = (() => {
     if (!focus(key)) return null;
     if (isField(el)) el.select();
     else getSelection().selectAllChildren(el);
-    return { empty: textOf(el) === "" };
+    return textOf(el);
   }
 
   // One step, bound to this document: unlike key events, it cannot follow the focus into another frame.
@@ -77,6 +77,14 @@ dw.fields = (() => {
       return textOf(successor);
     }
     return lastInput?.el === el ? lastInput.text : textOf(el);
+  }
+
+  // A box that was rendered anew is known by its id, or by its name if no other has that.
+  function current(el) {
+    if (el.isConnected) return el;
+    const same = roots().flatMap((root) => [...root.querySelectorAll(el.localName)])
+      .filter((other) => el.id ? other.id === el.id : role(other) === role(el) && other.name === el.name && other.value === el.value);
+    return same.length === 1 ? same[0] : el;
   }
 
   function announce(el) {
@@ -110,7 +118,7 @@ dw.fields = (() => {
     return tests.map((test) => options.filter(test)).find((found) => found.length) ?? [];
   }
 
-  function choose(key, wanted) {
+  function choose(key, wanted, apply) {
     const el = element(key);
     const options = [...el.options];
     const labelOf = (option) => squeeze(option.label);
@@ -119,6 +127,7 @@ dw.fields = (() => {
     if (missing >= 0) return { missing, options: options.filter((o) => !o.matches(":disabled")).slice(0, 50).map(labelOf) };
     const twins = found.find((list) => new Set(list.map((option) => option.value)).size > 1);
     if (twins) return { twins: twins.map((option) => option.value) };
+    if (!apply) return {};
     focus(key);
     const chosen = new Set(found.map(([option]) => option));
     for (const option of options) option.selected = chosen.has(option);
@@ -138,14 +147,21 @@ dw.fields = (() => {
     const options = own.length || el.getAttribute("aria-expanded") !== "true" ? own : within(roots());
     const found = match(options, wanted, name);
     const [one] = found.length === 1 ? found : [];
-    return { key: one ? hold(one) : null, label: one && name(one), selected: one?.ariaSelected === "true", options: options.slice(0, 50).map(name) };
+    return { key: one ? hold(one) : null, label: one && name(one), selected: one?.ariaSelected === "true", popup: role(el) === "combobox", options: options.slice(0, 50).map(name) };
+  }
+
+  function picked(key, optionKey, label) {
+    const [el, choice] = [element(key), element(optionKey)];
+    const marked = choice.ariaSelected === "true" || choice.ariaChecked === "true";
+    return marked || (role(el) === "combobox" && !contains(el, choice) && squeeze(el.textContent).includes(label)) ||
+      (contains(el, choice) && squeeze(el.innerText).includes(label) && !isShown(choice));
   }
 
   return {
-    assign, choose, focus, inspect, option, read, select, selection, typeSecret,
-    checked: (key) => checked(element(key)) === true,
-    shows: (key) => squeeze(element(key).innerText),
-    level: (key) => Number(element(key).ariaValueNow),
+    assign, choose, focus, inspect, option, picked, read, select, selection, typeSecret,
+    checked: (key) => checked(current(element(key))) ?? false,
+    hasFocus: (key) => contains(element(key), focused()),
+    level: (key) => parseFloat(element(key).ariaValueNow),
     clearFiles(key) {
       element(key).value = "";
       announce(element(key));

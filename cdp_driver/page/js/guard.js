@@ -20,7 +20,7 @@ dw.guard ??= (() => {
   listen();
 
   return {
-    arm(accepts) {
+    arm(accepts = () => false) {
       listen();
       armed = { accepts, verdict: null };
     },

@@ -1,0 +1,141 @@
+"""Fill what is not typed into: dates, ranges, lists, checkboxes and their ARIA kin."""
+
+from functools import partial
+
+from cdp_driver.actions.clicks import force_click, guarded_click
+from cdp_driver.actions.fields import Field
+from cdp_driver.actions.step import NotYet
+from cdp_driver.errors import Json
+from cdp_driver.keyboard import NAMED
+from cdp_driver.page.frame import Element
+from cdp_driver.page.input import Point, delivered, press
+from cdp_driver.scenario.check import FLAGS
+from som.wording import cut, quoted
+
+FORMATS = {
+    "date": "2031-03-09",
+    "time": "14:30",
+    "datetime-local": "2031-03-09T14:30",
+    "month": "2031-03",
+    "week": "2031-W10",
+    "color": "#0b52c7",
+    "range": "50",
+}
+
+
+async def assign(field: Field) -> None:
+    text = field.text
+    async with field.step.acting():
+        outcome = await field.element.call("fields.assign", text)
+        if "refused" in outcome:
+            field.step.sent = False
+            bounds = outcome["refused"] and f" ({outcome['refused']})"
+            raise field.refusal(
+                f"does not take {quoted(cut(text))}: write it like {FORMATS[field.facts['type']]}{bounds}."
+            )
+    if (got := await field.afterwards(partial(field.element.call, "fields.read"), outcome["value"])) != outcome[
+        "value"
+    ]:
+        raise field.refusal(f"was set back to {quoted(got)} by the page.")
+
+
+async def select(field: Field) -> None:
+    texts = field.texts
+
+    async def attempt() -> None:
+        # Options often come later than their list.
+        outcome = await field.element.call("fields.choose", texts, False)
+        if "missing" in outcome:
+            raise _no_option(field, texts[outcome["missing"]], outcome["options"])
+        if "twins" in outcome:
+            raise field.refusal(
+                "has several options with that label. Give one of their values.", options=outcome["twins"]
+            )
+
+    await field.step.retry(attempt)
+    async with field.step.acting():
+        chosen = (await field.element.call("fields.choose", texts, True)).get("values")
+    if chosen is None or await field.afterwards(partial(field.element.call, "fields.selection"), chosen) != chosen:
+        raise field.refusal("did not keep the choice: the page changed it.")
+
+
+async def toggle(field: Field) -> None:
+    wanted = FLAGS.get(field.text.lower())
+    if wanted is None:
+        raise field.refusal("takes true or false.")
+    if wanted == field.facts["checked"]:
+        return
+    if not wanted and field.facts["role"].endswith("radio"):
+        raise field.refusal("is a radio button, which only choosing another one clears.")
+    # A box that is neither ticked nor clear may need a second click.
+    for _ in range(2 if field.facts["checked"] == "mixed" else 1):
+        await _click(field, field.element)
+        if await field.afterwards(partial(field.element.call, "fields.checked"), wanted) == wanted:
+            return
+    raise field.refusal(f"was clicked, but the page did not let it become {field.text.lower()}.")
+
+
+async def pick(field: Field) -> None:
+    """In an ARIA list, as a person would: open it, then click the option."""
+    for text in field.texts:
+        option = await _option(field, text)
+        if not option["options"]:
+            await _click(field, field.element)
+        option = await field.step.retry(partial(_listed_option, field, text))
+        if option["selected"] and not option["popup"]:
+            continue
+        await _click(field, field.element._replace(key=option["key"]))
+        if not await field.afterwards(
+            partial(field.element.call, "fields.picked", option["key"], option["label"]), True
+        ):
+            raise field.refusal(f"does not show {quoted(cut(text))}, although that option was clicked.")
+
+
+async def slide(field: Field) -> None:
+    """An ARIA slider, by its arrow keys."""
+    try:
+        wanted = float(field.text)
+    except ValueError:
+        raise field.refusal("takes a number.") from None
+    async with field.step.acting():
+        await field.element.call("fields.focus")
+        level = await field.element.call("fields.level")
+        rising = level is not None and level < wanted
+        while level is not None and level != wanted and (level < wanted) == rising:
+            await delivered(press(field.step.stage.tab.session, NAMED["arrowright" if rising else "arrowleft"]))
+            before, level = level, await field.element.call("fields.level")
+            if level == before:
+                await field.element.frame.call("activity.nextFrame")
+                level = await field.element.call("fields.level")
+            if level is None or level == before or (level > before) != rising:
+                break
+    if (level := await field.afterwards(partial(field.element.call, "fields.level"), level)) != wanted:
+        raise field.refusal(f"stopped at {level}: its steps or its bounds do not allow {field.text}.")
+
+
+async def _click(field: Field, element: Element) -> None:
+    async def reach() -> tuple[Element, Point]:
+        return element, await field.step.retry(partial(field.target.aim, element, enabled=True))
+
+    if field.step.action.get("force"):
+        await force_click(field.step, field.target, element)
+    else:
+        await guarded_click(field.step, reach)
+
+
+async def _option(field: Field, text: str) -> Json:
+    with field.step.answering():
+        option: Json = await field.element.call("fields.option", text)
+    return option
+
+
+async def _listed_option(field: Field, text: str) -> Json:
+    option = await _option(field, text)
+    if option["key"] is None:
+        raise _no_option(field, text, option["options"])
+    return option
+
+
+def _no_option(field: Field, text: str, options: list[str]) -> NotYet:
+    shown = [cut(field.step.stage.redactor.text(option)) for option in options]
+    return NotYet("valeur_refusee", f"{field.target} has no option {quoted(cut(text))}. See `options`.", options=shown)

@@ -1,0 +1,64 @@
+"""Clicks."""
+
+from collections.abc import Awaitable, Callable
+
+from cdp_driver.actions.selectors import evidence
+from cdp_driver.actions.step import Step
+from cdp_driver.actions.targets import Target
+from cdp_driver.errors import Failure
+from cdp_driver.page import pointer
+from cdp_driver.page.frame import Element
+from cdp_driver.page.input import Point
+
+BUTTONS = {"gauche": "left", "droit": "right", "milieu": "middle"}
+
+
+def manner(step: Step) -> tuple[str, int]:
+    """The button, and how many times."""
+    return BUTTONS[step.action.get("bouton", "gauche")], 2 if step.action.get("double") else 1
+
+
+async def click(step: Step) -> None:
+    target = Target(step)
+    if step.action.get("force"):
+        await force_click(step, target, await step.retry(target.find))
+    else:
+        await guarded_click(step, lambda: target.reach(enabled=True))
+
+
+async def guarded_click(step: Step, reach: Callable[[], Awaitable[tuple[Element, Point]]]) -> None:
+    """A press that would land elsewhere is swallowed, so it is safe to aim again."""
+    sent = step.sent
+    while True:
+        element, point = await reach()
+        watch = step.watch()
+        with step.handling():
+            hit = await pointer.click(step.stage.tab, element, point, *manner(step))
+        if hit:
+            await step.settle(watch)
+            return
+        step.sent = sent
+        if step.late:
+            raise Failure("element_masque", "Something else came under the pointer at each try. Nothing was clicked.")
+
+
+async def force_click(step: Step, target: Target, element: Element) -> None:
+    async def attempt() -> pointer.Aim:
+        found = await pointer.aim(element, force=True, enabled=True)
+        if found.state not in ("ready", "hidden"):
+            raise target.obstacle(found)
+        return found
+
+    found = await step.retry(attempt)
+    async with step.acting():
+        if found.state == "ready":
+            # The click is real, so it goes to whatever lies on top. The account must not hide that.
+            if cover := (await pointer.aim(element, stay=True)).cover:
+                step.account["couvert_par"] = evidence(cover, step.stage.redactor.text)
+                step.stage.reasons.append(
+                    f"Action {step.index} was forced, and its click went to what covers the target."
+                )
+            await pointer.click_at(step.stage.tab, found.point, *manner(step))
+        else:
+            step.account["par_script"] = True
+            await element.call("aim.clickByScript")

@@ -1,0 +1,68 @@
+"""The field that a fill is aimed at, and how it refuses."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
+
+from cdp_driver.actions.step import NotYet, Step
+from cdp_driver.actions.targets import Target
+from cdp_driver.errors import Failure, Gone, Json
+from cdp_driver.page import pointer
+from cdp_driver.page.frame import Element
+
+T = TypeVar("T")
+
+
+class Field(NamedTuple):
+    step: Step
+    target: Target
+    element: Element
+    facts: Json
+
+    @classmethod
+    async def find(cls, step: Step) -> "Field":
+        target, force = Target(step), step.action.get("force", False)
+
+        async def attempt() -> Field:
+            element = await target.find()
+            facts = await element.call("fields.inspect")
+            field = cls(step, target, element._replace(key=facts["key"]), facts)
+            if facts["kind"] is None:
+                raise field.refusal(
+                    f"is no field (its role is {facts['role']}). Click it, or fill the field inside it."
+                )
+            if facts["kind"] == "file":
+                raise field.refusal("takes files: use televerser.")
+            if facts["readOnly"]:
+                raise NotYet("element_inactif", f"{target} is read-only.")
+            found = await pointer.aim(field.element, enabled=True, typing=True, force=force)
+            if found.state != "ready" and not (force and found.state == "hidden"):
+                raise target.obstacle(found)
+            return field
+
+        return await step.retry(attempt)
+
+    @property
+    def text(self) -> str:
+        """The value that the action gives, as one text."""
+        value = self.step.action["valeur"]
+        if isinstance(value, list):
+            if len(value) != 1:
+                raise self.refusal("takes one value, not a list.")
+            return str(value[0])
+        return str(value).lower() if isinstance(value, bool) else str(value)
+
+    @property
+    def texts(self) -> list[str]:
+        """The same, for a list that may take several."""
+        value = self.step.action["valeur"]
+        return value if isinstance(value, list) and self.facts["multiple"] else [self.text]
+
+    def refusal(self, reason: str, **evidence: object) -> Failure:
+        return Failure("valeur_refusee", f"{self.target} {reason}", **evidence)
+
+    async def afterwards(self, read: Callable[[], Awaitable[T]], otherwise: T) -> T:
+        """Read back, unless the input has already taken the page away."""
+        with suppress(Gone), self.step.handling():
+            return await self.step.stage.tab.unless_navigating(read(), otherwise)
+        return otherwise

@@ -1,0 +1,45 @@
+"""Go to a URL, go back, change tab."""
+
+from urllib.parse import urljoin, urlsplit
+
+from cdp_driver.actions.step import Step
+from cdp_driver.errors import Failure
+from cdp_driver.page.navigate import go_back, go_to, wait_until
+from cdp_driver.page.settle import Watch
+
+
+async def navigate(step: Step) -> None:
+    tab, given = step.stage.tab, step.action["url"].strip()
+    url = urljoin(tab.main.url, given)
+    if urlsplit(url).scheme not in ("http", "https", "file"):
+        raise Failure("navigation_echouee", f"{given} is relative, and this page ({tab.main.url}) gives it no base.")
+    watch = step.watch()
+    await go_to(tab, url, step.timeout)
+    await _arrive(step, watch)
+
+
+async def back(step: Step) -> None:
+    watch = step.watch()
+    with step.handling():
+        await go_back(step.stage.tab)
+    await _arrive(step, watch)
+
+
+async def switch_tab(step: Step) -> None:
+    window, index = step.stage.window, step.action["index"]
+    if index >= len(window.open_tabs):
+        message = f"There is no tab {index}: the open ones are 0 to {len(window.open_tabs) - 1}."
+        raise Failure("navigation_echouee", message)
+    if window.open_tabs[index] is not window.tab:
+        window.choose(window.open_tabs[index])
+        step.effects.append("onglet")
+    await step.settle(Watch(window, step.timeout))
+
+
+async def _arrive(step: Step, watch: Watch) -> None:
+    stage = step.stage
+    await wait_until(stage.tab, watch, stage.options.wait_until or "auto", step.timeout)
+    step.record(watch)
+    await stage.finish_downloads(step.timeout)
+    if response := stage.tab.response:
+        step.account["http_status"] = response.status

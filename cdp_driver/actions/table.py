@@ -1,0 +1,59 @@
+"""From an action's name to the function that does it. A family is imported when one of its actions runs."""
+
+from collections.abc import Awaitable, Callable
+from importlib import import_module
+
+import trio
+
+from cdp_driver.actions.step import Step
+from cdp_driver.errors import Json
+
+FUNCTIONS = {
+    "cliquer_som": "clicks.click",
+    "cliquer": "clicks.click",
+    "cliquer_iframe": "clicks.click",
+    "cliquer_visuel": "visual.click_described",
+    "remplir_som": "fills.fill",
+    "remplir": "fills.fill",
+    "remplir_iframe": "fills.fill",
+    "touche": "gestures.press_key",
+    "survoler": "gestures.hover",
+    "glisser": "gestures.drag",
+    "defiler": "gestures.scroll",
+    "televerser": "uploads.upload",
+    "naviguer": "moves.navigate",
+    "retour": "moves.back",
+    "onglet": "moves.switch_tab",
+    "capturer": "looks.capture",
+    "numeroter": "looks.number",
+    "nettoyer_overlay": "looks.hide_overlay",
+    "evaluer": "scripts.run_script",
+    "cdp": "scripts.send_command",
+    "attendre": "waits.for_selector",
+    "attendre_selecteur_present": "waits.for_selector",
+    "attendre_absence": "waits.for_selector",
+    "attendre_url": "waits.for_url",
+    "attendre_texte": "waits.for_text",
+    "attendre_navigation": "waits.for_navigation",
+    "attendre_reseau_calme": "waits.for_quiet_network",
+    "pause": "waits.pause",
+}
+ONLOOKERS = ("waits", "looks")
+
+
+async def perform(step: Step) -> Json:
+    """Run a step, and return its account."""
+    began, stage, action = trio.current_time(), step.stage, step.action
+    family, name = FUNCTIONS[action["type"]].split(".")
+    function: Callable[[Step], Awaitable[None]] = getattr(import_module(f"cdp_driver.actions.{family}"), name)
+    if family not in ONLOOKERS:
+        stage.before = stage.whereabouts()
+    stage.window.answer = {"accept": action.get("dialogue") == "accepter"}
+    if "reponse" in action:
+        stage.window.answer["promptText"] = action["reponse"]
+    try:
+        await function(step)
+    finally:
+        stage.window.answer = {"accept": False}
+    head = {"index": step.index, "type": action["type"], "duree_ms": round((trio.current_time() - began) * 1000)}
+    return head | step.account | {"effets": step.effects or ["aucun"]}

@@ -1,0 +1,87 @@
+"""Fill a text field or an editor."""
+
+from cdp_driver.actions.fields import Field
+from cdp_driver.actions.readback import is_reformatted, is_same
+from cdp_driver.errors import Failure
+from cdp_driver.keyboard import NAMED
+from cdp_driver.page.input import TYPED_KEYS, delivered, press, type_text
+from cdp_driver.page.settle import TYPING_DEBOUNCE_MS
+from som.wording import cut, quoted
+
+
+async def type_value(field: Field) -> None:
+    step, editor = field.step, field.facts["kind"] == "editor"
+    wanted = field.text.replace("\r\n", "\n").replace("\r", "\n")
+    async with step.acting(TYPING_DEBOUNCE_MS):
+        previous = await _select_all(field)
+        # Editors pair brackets and expand shortcuts as keys come, so they get the text in one piece.
+        await _type(field, wanted, previous, 1 if editor and wanted[-1:].isalnum() else 0 if editor else TYPED_KEYS)
+        got = await _read(field, wanted)
+        if _is_scrambled(wanted, got, previous) and not editor:
+            await _retype_slowly(field, wanted)
+            got = await _read(field, wanted)
+    got = await _read(field, got)
+    if is_same(wanted, got, editor=editor):
+        return
+    shown = None if field.facts["hidden"] else cut(step.stage.redactor.text(got), 200)
+    if not is_reformatted(wanted, got, previous):
+        holds = f"{len(got)} characters of {len(wanted)}" if shown is None else quoted(shown)
+        raise field.refusal(f"did not take the value: it holds {holds}. Check its format and its length.")
+    if shown is not None:
+        step.account["valeur"] = shown
+
+
+async def type_secret(field: Field) -> None:
+    step = field.step
+    assert step.stage.secrets
+    secret = step.stage.secrets.for_field(step.action, field.facts["origin"], field.facts["fieldName"])
+    async with step.acting(TYPING_DEBOUNCE_MS):
+        if not await field.element.call("fields.typeSecret", secret, secrecy="secret"):
+            raise _no_focus(field)
+        await delivered(press(step.stage.tab.session, NAMED["shift"]))  # For a form that checks itself on keyup.
+        got = await _read(field, secret)
+    # A form that sends itself once the code is complete may empty the field afterwards.
+    if got != secret and (field.facts["type"] == "password" or not is_reformatted(secret, got, "")):
+        raise field.refusal("did not take the secret whole. Check its format and its length.")
+
+
+async def _select_all(field: Field) -> str:
+    previous: str | None = await field.element.call("fields.select", secrecy="private")
+    if previous is None:
+        raise _no_focus(field)
+    return previous
+
+
+async def _type(field: Field, text: str, previous: str, keys: int) -> None:
+    session = field.step.stage.tab.session
+    if text:
+        await delivered(type_text(session, text, keys=keys, private=field.facts["hidden"]))
+    elif previous:
+        await delivered(press(session, NAMED["delete"]))
+
+
+def _is_scrambled(wanted: str, got: str, previous: str) -> bool:
+    """As when a page moves the caret, or renders a value that it learnt a moment ago."""
+    return 0 < len(wanted) <= TYPED_KEYS and not wanted.startswith(got) and not is_reformatted(wanted, got, previous)
+
+
+async def _retype_slowly(field: Field, text: str) -> None:
+    await field.element.frame.call("activity.nextFrame")
+    await _type(field, "", await _select_all(field), 0)
+    for character in text:
+        await field.element.frame.call("activity.nextFrame")
+        if not await field.element.call("fields.hasFocus"):
+            return
+        await _type(field, character, "", 1)
+
+
+async def _read(field: Field, otherwise: str) -> str:
+    secret = field.facts["hidden"] or field.text.startswith("depuis_secrets")
+    return await field.afterwards(
+        lambda: field.element.call("fields.read", secrecy="secret" if secret else None), otherwise
+    )
+
+
+def _no_focus(field: Field) -> Failure:
+    field.step.sent = False
+    return Failure("element_inactif", f"{field.target} does not take the focus, so nothing was typed.")

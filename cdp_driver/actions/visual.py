@@ -1,0 +1,51 @@
+"""Click where a model sees something that has no element."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cdp_driver.actions.camera import Camera
+from cdp_driver.actions.clicks import manner
+from cdp_driver.actions.selectors import evidence
+from cdp_driver.actions.step import Step
+from cdp_driver.errors import Failure
+from cdp_driver.files import write_file
+from cdp_driver.page.pointer import click_at
+from vision.errors import ImageError, TargetNotFound, VisionError
+from vision.locate import locate
+from vision.paint import show_point
+
+
+@contextmanager
+def asking_model() -> Iterator[None]:
+    try:
+        yield
+    except TargetNotFound as error:
+        raise Failure("element_introuvable", str(error)) from None
+    except (VisionError, ImageError) as error:
+        raise Failure("vision_indisponible", str(error)) from None
+
+
+async def click_described(step: Step) -> None:
+    stage, tab = step.stage, step.stage.tab
+    assert stage.model
+
+    async def view() -> object:
+        return stage.whereabouts(), await tab.main.call("view.scrolls")
+
+    with step.handling():
+        camera = await Camera.point(stage, whole=False)
+        camera.png, seen = await camera.picture(), await view()
+    with asking_model():
+        x, y = await locate(stage.model, camera.png, step.action["description"])
+    point = x / camera.scale, y / camera.scale
+    stage.captures.append(write_file(stage.path_for(f"step{step.index}_point.png"), show_point(camera.png, x, y)))
+    step.account |= {"point": [round(x), round(y)], "capture": stage.captures[-1]}
+    with step.handling():
+        if await view() != seen:
+            raise Failure(
+                "element_introuvable", "The page navigated or scrolled while the model looked. Nothing was clicked."
+            )
+        if under := await tab.main.call("aim.at", *point):
+            step.account["cible"] = evidence(under, stage.redactor.text)
+    async with step.acting():
+        await click_at(tab, point, *manner(step))

@@ -1,0 +1,84 @@
+"""The Python API: a browser to speak raw CDP to, and one function that runs a scenario."""
+
+import os
+import signal
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from typing import Any, Literal
+
+import orjson
+
+from cdp_driver.browser.flags import Launch
+from cdp_driver.errors import Failure, Json, as_failure
+from cdp_driver.options import Options
+from cdp_driver.page.navigate import go_to
+from cdp_driver.page.settle import Watch
+from cdp_driver.page.window import Window
+from cdp_driver.protocol.connection import Event, Session
+from cdp_driver.run.attach import current_tab
+from cdp_driver.run.call import Call
+from cdp_driver.run.interrupts import interrupted
+from cdp_driver.run.shot import shoot
+from cdp_driver.run.standalone import callers_browser, own_browser
+
+__all__ = ["Browser", "Event", "Failure", "Options", "Session", "attach", "launch", "run_scenario"]
+
+
+class Browser:
+    def __init__(self, window: Window) -> None:
+        self._window = window
+
+    @property
+    def root(self) -> Session:
+        """The browser's own session, for the Browser, Target and Storage domains."""
+        return self._window.root
+
+    @property
+    def page(self) -> Session:
+        """The current tab's session. Page, Runtime and Network are already enabled."""
+        return self._window.tab.session
+
+    async def navigate(self, url: str, *, timeout: float = 10) -> None:
+        """Open a URL and wait as `--wait-until auto` does. `timeout` is in seconds."""
+        watch = Watch(self._window, timeout)
+        await go_to(self._window.tab, url, timeout)
+        await watch.settle()
+
+
+@asynccontextmanager
+async def launch(
+    *, width: int = 1280, height: int = 720, transport: Literal["pipe", "websocket"] = "pipe", stealth: bool = False
+) -> AsyncIterator[Browser]:
+    """Start a Chromium for the length of the block. Its profile is removed afterwards."""
+    async with own_browser(Launch(transport, width, height, stealth)) as desktop:
+        yield Browser(await desktop.first_window())
+
+
+@asynccontextmanager
+async def attach(url: str) -> AsyncIterator[Browser]:
+    """Use the current tab of a browser that is already running, and leave it running."""
+    async with callers_browser(url) as desktop:
+        yield Browser(await desktop.first_window(await current_tab(url, desktop.root)))
+
+
+def run_scenario(
+    scenario: str | os.PathLike[str] | Mapping[str, Any] | Sequence[Mapping[str, Any]],
+    options: Options | None = None,
+    *,
+    guide_version: str,
+) -> Json:
+    """Run a scenario, given as a file or as data, as `diwall rpa` does, and return its result.
+
+    A failure is a result too, with `succes` false. This blocks: from async code, call it in a thread.
+    """
+    call, failure = Call("api"), None
+    try:
+        call.unlock(guide_version)
+        source = os.fspath(scenario) if isinstance(scenario, str | os.PathLike) else orjson.dumps(scenario).decode()
+        shoot(call, options or Options(), source)
+    except Exception as error:
+        failure = as_failure(error)
+    except BaseException:
+        call.finish(interrupted(signal.SIGINT))
+        raise
+    return call.finish(failure) or {}

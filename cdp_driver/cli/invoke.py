@@ -1,0 +1,60 @@
+"""Run a browser command so that, whatever happens, it ends in one JSON line and one journal line."""
+
+import os
+import select
+import signal
+from contextlib import suppress
+
+import click
+import orjson
+
+from cdp_driver.cli.group import load_command
+from cdp_driver.errors import Failure, Json, as_failure
+from cdp_driver.run.call import Call
+from cdp_driver.run.interrupts import Interrupts, interrupted
+
+
+def invoke(tool: str, arguments: list[str], interrupts: Interrupts) -> int:
+    call, failure = Call(tool, interrupts), None
+    # Bytes that are not UTF-8 could be neither sent nor journalled.
+    clean = [os.fsencode(argument).decode(errors="replace") for argument in arguments]
+    try:
+        command = load_command(tool)
+        with command.make_context(f"diwall {tool}", list(clean), obj=call) as context:
+            call.url, call.facts["intention"] = context.params.get("url"), context.params["intention"]
+            call.unlock(context.params.pop("guide_version"))
+            if clean != arguments:
+                raise click.UsageError("An argument is not UTF-8.")
+            command.invoke(context)
+    except click.exceptions.Exit as done:  # After --help.
+        return done.exit_code
+    except click.UsageError as error:
+        failure = Failure("usage_invalide", f"{error.format_message()} See: diwall {tool} --help")
+    except Exception as error:
+        failure = as_failure(error)
+    if (result := call.finish(failure)) is not None:
+        with suppress(Failure):
+            print_line(result)
+            return call.exit_code
+        return call.exit_code or 128 + signal.SIGPIPE
+    return call.exit_code
+
+
+def print_line(result: Json) -> None:
+    rest = memoryview(_encode(result) + b"\n")
+    while rest:
+        try:
+            rest = rest[os.write(1, rest) :]
+        except BlockingIOError:
+            select.select([], [1], [])
+        except OSError:
+            raise interrupted(signal.SIGPIPE) from None
+
+
+def _encode(result: Json) -> bytes:
+    try:
+        return orjson.dumps(result)
+    except orjson.JSONEncodeError:  # A path from the environment is not UTF-8.
+        import json
+
+        return json.dumps(result, ensure_ascii=False).encode(errors="replace")

@@ -1,0 +1,120 @@
+"""The options that the browser commands share, declared once."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from cdp_driver import limits
+from cdp_driver.options import Options
+from cdp_driver.scenario.language import WAIT_MODES
+
+F = TypeVar("F", bound=Callable[..., None])
+SIDE = click.IntRange(*limits.VIEWPORT_SIDE)
+FILE = click.Path(readable=False)  # For completion. What is wrong with a file is told where it is used.
+DEFAULTS = Options()
+
+
+def flag(name: str, key: str, text: str, **more: Any) -> click.Option:
+    return click.Option([name, key], is_flag=True, help=text, **more)
+
+
+def value(name: str, key: str, metavar: str, text: str, **more: Any) -> click.Option:
+    if (default := getattr(DEFAULTS, key, None)) is not None:
+        more |= {"default": default, "show_default": True}
+    return click.Option([name, key], metavar=metavar, help=text, **more)
+
+
+def choice(name: str, key: str, choices: tuple[str, ...], text: str) -> click.Option:
+    return value(name, key, "|".join(choices), text, type=click.Choice(choices))
+
+
+LOCK = [value("--guide-version", "guide_version", "V", "The version that `diwall guide` gives. Needed on every call.")]
+URL = [value("--url", "url", "URL", "An http, https or file URL, host:port, or a file's path.")]
+ACTIONS = [
+    click.Option(
+        ["--actions", "--action", "source"],
+        metavar="A",
+        type=FILE,
+        help="A file, - or inline JSON: one action, a list or a scenario.",
+    )
+]
+PERCEIVE = [
+    flag("--som", "som", "Number the controls, and take a second capture that shows the numbers."),
+    flag("--a11y", "a11y", "Give the accessibility tree."),
+    flag("--texte", "text", "Give the readable text."),
+    flag("--no-capture", "no_capture", "Write no image."),
+    choice("--mode", "mode", ("fast", "full"), "fast is --no-capture --a11y."),
+    flag("--pleine-page", "full_page", "Capture and number the whole page, not the viewport."),
+    value("--largeur", "width", "PX", "The viewport's width, 1280 by default.", type=SIDE),
+    value("--hauteur", "height", "PX", "The viewport's height, 720 by default.", type=SIDE),
+    value("--output-dir", "output_dir", "DIR", "The folder for this call's files.", type=FILE),
+    flag("--compact", "compact", "Give the marks as one text line each, in som_texte."),
+    value(
+        "--max-caracteres",
+        "max_characters",
+        "N",
+        "The budget of the tree, the text and each value.",
+        type=click.IntRange(1),
+    ),
+    value("--portee", "scope", "SEL", "Give the tree and the text of this element only."),
+    flag("--shadow-dom", "shadow_dom", "Always on.", expose_value=False),
+    flag("--som-rafraichir", "refresh", "Always on.", expose_value=False),
+]
+WAIT = [
+    value(
+        "--timeout", "timeout_ms", "MS", "For each navigation and action.", type=click.IntRange(1, limits.TIMEOUT_MS)
+    ),
+    choice("--wait-until", "wait_until", WAIT_MODES, "When a page counts as open; auto by default."),
+    value("--attendre-selecteur", "wait_for", "SEL", "Capture only once this is visible."),
+]
+IDENTITY = [
+    flag("--stealth", "stealth", "Remove the marks that declare Diwall and automation."),
+    flag("--ignorer-waf", "ignore_waf", "Count firewall blocks, but leave pret_a_agir alone."),
+    flag("--ignore-tls-errors", "ignore_tls_errors", "Accept any certificate."),
+    value("--certificat", "certificate", "FILE", "Trust this one PEM certificate.", type=FILE),
+    value("--proxy", "proxy", "URL", "Send every request through this proxy."),
+]
+DEBUG = [
+    value("--trace", "trace", "FILE", "Write every CDP message to this file.", type=FILE),
+    flag("--trace-complet", "complete_trace", "Keep cookies and images in the trace."),
+    choice(
+        "--transport", "transport", ("websocket", "pipe"), "By default the pipe with credentials, else the websocket."
+    ),
+    value("--cdp-url", "cdp_url", "URL", "Drive a browser that is already running, and leave it running."),
+    value("--intention", "intention", "TEXT", "Why, for the journal."),
+]
+STATE = [
+    value("--sauver-session", "save_session", "FILE", "Save cookies, storage, the URL and the numbers.", type=FILE),
+    value(
+        "--reprendre-session", "resume_session", "FILE", "Resume a saved session; --url is then optional.", type=FILE
+    ),
+    value("--auth-indicator", "auth_indicator", "SEL", "Visible when signed in."),
+    value("--auth-indicator-negative", "auth_indicator_negative", "SEL", "Visible when signed out."),
+    value("--secrets", "secrets", "FILE", "Take secrets from this file, not from the secrets folder.", type=FILE),
+    flag("--http-credentials", "http_credentials", "Answer the host's HTTP challenge from its secrets."),
+]
+ACT = [
+    value("--output", "output", "FILE", "The capture's file; the numbered one gets _som in its name.", type=FILE),
+    flag("--som-brut", "raw_numbers", "Number afresh for every action."),
+    flag("--no-evaluer", "no_scripts", "Refuse evaluer and cdp actions."),
+    choice("--llm", "llm", ("local", "claude"), "Who sees images: Ollama on this machine, or Anthropic's API."),
+    value("--llm-modele", "llm_model", "NAME", "The model, in place of the default."),
+    flag("--llm-distant", "llm_remote", "Allow an Ollama host or model that is not on this machine."),
+]
+SHOT = [*URL, *PERCEIVE, *ACT, *WAIT, *STATE, *IDENTITY, *DEBUG]
+
+
+def browser_command(name: str, options: list[click.Option], examples: str) -> Callable[[F], click.Command]:
+    def decorate(function: F) -> click.Command:
+        epilog = f"\b\nExamples (V is the version that `diwall guide` gives):{examples}"
+        return click.command(name, params=[*LOCK, *options], epilog=epilog)(click.pass_obj(function))
+
+    return decorate
+
+
+def to_options(given: dict[str, Any]) -> Options:
+    fast = given.pop("mode", None) == "fast"
+    given["capture"] = not given.pop("no_capture", False) and not fast
+    given["a11y"] = fast or given.get("a11y", False)
+    return Options(**given)

@@ -1,0 +1,24 @@
+"""`diwall rpa`."""
+
+from typing import Any
+
+import click
+
+from cdp_driver.cli.options import FILE, SHOT, browser_command, to_options, value
+from cdp_driver.run.call import Call
+
+SCENARIO = value("--scenario", "source", "FILE", "A JSON or YAML scenario, or - for the standard input.", type=FILE)
+EXAMPLES = """
+  diwall rpa --guide-version V --scenario login.yaml --sauver-session s.json
+  diwall rpa --guide-version V --scenario order.json --url localhost:8000 --som
+"""
+
+
+@browser_command("rpa", [SCENARIO, *SHOT], EXAMPLES)
+def command(call: Call, /, source: str | None, **given: Any) -> None:
+    """Run a scenario file. Options override the file's own keys."""
+    if source is None:
+        raise click.UsageError("Missing option '--scenario'.")
+    from cdp_driver.run.shot import shoot
+
+    shoot(call, to_options(given), source)

@@ -1,0 +1,20 @@
+"""`diwall shot`."""
+
+from typing import Any
+
+from cdp_driver.cli.options import ACTIONS, SHOT, browser_command, to_options
+from cdp_driver.run.call import Call
+
+EXAMPLES = """
+  diwall shot --guide-version V --url localhost:8000 --som --sauver-session s.json
+  diwall shot --guide-version V --reprendre-session s.json --action '{"id": 7}' --som
+  diwall shot --guide-version V --url page.html --mode fast --texte
+"""
+
+
+@browser_command("shot", [*ACTIONS, *SHOT], EXAMPLES)
+def command(call: Call, /, source: str | None, **given: Any) -> None:
+    """Open a page, act on it, capture it."""
+    from cdp_driver.run.shot import shoot
+
+    shoot(call, to_options(given), source)

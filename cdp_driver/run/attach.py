@@ -1,0 +1,44 @@
+"""With --cdp-url the browser is the caller's, and its page outlives the call."""
+
+from contextlib import suppress
+
+import orjson
+import trio
+
+from cdp_driver.actions.stage import Stage
+from cdp_driver.browser.link import ask_endpoint
+from cdp_driver.errors import Failure
+from cdp_driver.page.frame import value_of
+from cdp_driver.protocol.connection import Session
+from som.fingerprints import is_exported
+
+SECONDS = 5
+
+
+async def current_tab(url: str, root: Session) -> str:
+    """Only the HTTP list puts the tab used last first."""
+    listed = await ask_endpoint(url, "list")
+    order = [target.get("id") for target in listed if isinstance(target, dict)] if isinstance(listed, list) else []
+    targets = (await root.send("Target.getTargets"))["targetInfos"]
+    tabs: list[str] = [t["targetId"] for t in targets if t["type"] == "page" and not t["url"].startswith("devtools:")]
+    if not tabs:
+        return str((await root.send("Target.createTarget", {"url": "about:blank"}))["targetId"])
+    return next((tab for tab in order if tab in tabs), tabs[0])
+
+
+async def recall_numbering(stage: Stage) -> None:
+    with suppress(orjson.JSONDecodeError), trio.move_on_after(SECONDS):
+        if kept := stage.tab.main.probe("kept"):
+            # It lay in the page, which could have changed it.
+            numbering = orjson.loads(value_of(await kept) or "null")
+            if is_exported(numbering):
+                stage.numbers.inherit(stage.tab, numbering, marked=True)
+
+
+async def leave_numbering(stage: Stage) -> None:
+    with suppress(Failure), trio.move_on_after(SECONDS):
+        if numbering := stage.numbers.export(stage.tab):
+            stage.tab.main.probe("keep", orjson.dumps(numbering).decode())
+        await stage.tab.main.call(
+            "dom.focused"
+        )  # What was sent without waiting, such as erasing the marks, is now done.

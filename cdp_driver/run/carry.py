@@ -1,0 +1,72 @@
+"""Carry a session into a browser, and out of it again."""
+
+import re
+
+from cdp_driver import limits
+from cdp_driver.actions.stage import Stage
+from cdp_driver.errors import Failure, Json
+from cdp_driver.page import storage
+from cdp_driver.page.frame import Frame
+from cdp_driver.page.settle import Watch
+from cdp_driver.run.plan import Plan
+from cdp_driver.run.session import Session, refused, save_session
+from cdp_driver.tasks import within
+
+SECONDS = 30
+STORED = ("localStorage", "sessionStorage", "databases")
+
+
+async def restore_state(stage: Stage, session: Session, path: str) -> None:
+    states = {place: state for place, state in _by_place(session).items() if any(state.get(key) for key in STORED)}
+    if any(state.get("indexedDB") for state in session.origins):
+        stage.reasons.append("The IndexedDB part of a Playwright storage state is not restored.")
+    with within(SECONDS + len(states), "the session to be restored"):
+        try:
+            await storage.write_cookies(stage.window, session.cookies)
+            await storage.write_origins(stage.window, states)
+        except Failure as failure:
+            if failure.code != "erreur_interne":
+                raise
+            raise refused(path, failure.message.rstrip(".")) from None
+
+
+async def restore_view(stage: Stage, session: Session) -> None:
+    tab = stage.tab
+    if frames := [frame for frame in tab.frames.values() if _key(frame) in session.scroll]:
+        watch = Watch(stage.window, stage.options.timeout_ms / 1000)
+        watch.begin()
+        with within(SECONDS, "the page to scroll"):
+            await tab.spare(lambda frame: frame.call("view.scrollBack", session.scroll[_key(frame)]), frames)
+        await watch.settle()
+
+
+async def save(stage: Stage, plan: Plan, path: str) -> tuple[str, list[str]]:
+    """The file, and what could not be put in it. Reading an origin that is no longer open takes the tab away."""
+    tab, redact = stage.tab, stage.redactor.text
+    address, *rest = re.split(r"(?=[?#])", tab.main.url, maxsplit=1)
+    url = address + redact("".join(rest)) if address.startswith(("http", "file")) else None
+    numbering, frames = stage.numbers.export(tab), [frame for frame in tab.frames.values() if frame.page_world]
+    with within(SECONDS + storage.ORIGIN_SECONDS * limits.SESSION_ORIGINS, "the session to be read"):
+        with within(SECONDS, "the page to tell where it is scrolled to"):
+            positions = await tab.spare(lambda frame: frame.call("view.scrolls"), frames)
+        scroll = {_key(frame): spots for frame, spots in zip(frames, positions, strict=True) if spots}
+        cookies = await storage.read_cookies(stage.window)
+        states, missed = await storage.read_origins(stage.window, may_leave=not plan.options.cdp_url)
+    # An origin that this call did not visit keeps what it had.
+    merged = (_by_place(plan.session) if plan.session else {}) | states
+    origins = [
+        {"origin": origin, "top": top} | {key: state.get(key, []) for key in STORED}
+        for (origin, top), state in merged.items()
+        if any(state.get(key) for key in STORED)
+    ]
+    secrets = sorted(plan.vault.used) if plan.vault else []
+    return save_session(path, Session(url, cookies, origins, scroll, numbering, secrets)), missed
+
+
+def _by_place(session: Session) -> dict[storage.Place, Json]:
+    known = (state for state in session.origins if state["origin"].startswith("http"))
+    return {(state["origin"].rstrip("/"), (state.get("top") or state["origin"]).rstrip("/")): state for state in known}
+
+
+def _key(frame: Frame) -> str:
+    return re.split(r"[?#]", frame.url)[0] if frame.parent else ""

@@ -1,0 +1,63 @@
+"""The references that `watch` compares with: an image, and beside it what is known of it."""
+
+import os
+import re
+from typing import NamedTuple
+
+import orjson
+
+from cdp_driver.errors import Failure
+from cdp_driver.files import read_file, replace_file
+from cdp_driver.run.addresses import for_journal
+from cdp_driver.run.settings import references_folder
+
+FORMAT = 1
+IMAGE_BYTES = 256 * 2**20
+Zone = tuple[float, float, float, float]
+
+
+class Reference(NamedTuple):
+    path: str
+    png: bytes
+    zones: list[Zone]  # Those that were excluded when it was saved.
+
+
+def path_of(name: str | None, url: str | None) -> str:
+    if name is None and url is None:
+        raise Failure("usage_invalide", "With no --url, give the reference a name with --nom.")
+    if name is None:
+        from hashlib import sha256
+
+        words = re.findall(r"[A-Za-z0-9]+", for_journal(url or "").partition("//")[2])
+        name = f"{'-'.join(words)[:60]}-{sha256(os.fsencode(url or '')).hexdigest()[:8]}"
+    elif not re.fullmatch(r"\w[\w .@+-]{0,59}", name):
+        raise Failure(
+            "usage_invalide", "--nom takes up to 60 letters, digits, spaces, dots and dashes, a letter or digit first."
+        )
+    return os.path.abspath(os.path.join(references_folder(), name, "reference.png"))
+
+
+def save(path: str, png: bytes, url: str, zones: list[Zone]) -> None:
+    replace_file(_notes_of(path), orjson.dumps({"format": FORMAT, "url": for_journal(url), "zones": zones}))
+    replace_file(path, png)
+
+
+def load(path: str, *, saved: bool) -> Reference:
+    if saved and not os.path.exists(path):
+        raise Failure("usage_invalide", f"There is no reference at {path}. Save one first with --sauver-reference.")
+    png = read_file(path, IMAGE_BYTES, "usage_invalide", "the reference")
+    if not (saved and os.path.exists(notes := _notes_of(path))):
+        return Reference(path, png, [])
+    try:
+        content = orjson.loads(read_file(notes, 2**20, "usage_invalide", "the reference's notes"))
+        if content["format"] != FORMAT:
+            raise ValueError
+        return Reference(path, png, [(float(x), float(y), float(w), float(h)) for x, y, w, h in content["zones"]])
+    except (ValueError, KeyError, TypeError):
+        raise Failure(
+            "usage_invalide", f"{notes} is damaged, or of another format. Save the reference again."
+        ) from None
+
+
+def _notes_of(path: str) -> str:
+    return f"{path.removesuffix('.png')}.json"

@@ -1,0 +1,110 @@
+"""Resolve a secret for the host that is about to receive it, and tell the redactor."""
+
+import os
+import re
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+from cdp_driver.errors import Failure, Json
+from cdp_driver.run import store
+from cdp_driver.run.addresses import host_of
+from cdp_driver.run.redaction import Redactor
+from cdp_driver.scenario.language import TOTP
+
+TOTP_KEY = "totp_cle"
+HTTP_KEYS = (("http_username", "http_password"), ("username", "password"))
+CODE_MARGIN = 2  # Seconds: a code about to lapse would reach the server too late.
+
+
+class Vault:
+    def __init__(self, redactor: Redactor, file: str | None) -> None:
+        self._redactor, self._file = redactor, file
+        self._read: dict[str, Json] = {}  # A file may be a pipe, which can be read only once.
+        self.used: set[tuple[str, str]] = set()  # Each host and key that was resolved.
+
+    def check(self) -> None:
+        """Fail before the browser starts if no secret could be had."""
+        if not self._file:
+            store.open_folder()
+            return
+        if not os.path.exists(self._file):
+            store.refuse_if_locked(os.path.dirname(os.path.abspath(self._file)))
+            raise Failure("secrets_non_configures", f"The secrets file {self._file} does not exist.")
+        self._content(self._file)
+
+    def expect(self, references: Iterable[tuple[str, str]]) -> None:
+        """Mask these from the start, since a page may show one before it is typed. Missing ones are passed over."""
+        for host, key in references:
+            with suppress(Failure):
+                self._value(host, key)
+
+    def for_field(self, action: Json, origin: str, field_name: str | None) -> str:
+        if not (host := host_of(origin)):
+            raise Failure("origine_non_autorisee", "The field lies in a file or a sandboxed frame, which has no host.")
+        secret = self._value(host, key_of(action))
+        if action["valeur"] == TOTP:
+            secret = _one_time_code(secret, key_of(action))
+        self._redactor.learn(secret, field_name)
+        return secret
+
+    def for_challenge(self, origin: str) -> tuple[str, str]:
+        host = host_of(origin) or origin
+        stored = self._stored_for(host)
+        user, password = next((pair for pair in HTTP_KEYS if all(key in stored for key in pair)), HTTP_KEYS[0])
+        pair = self._value(host, user), self._value(host, password)
+        self._redactor.learn(":".join(pair))
+        return pair
+
+    def _value(self, host: str, key: str) -> str:
+        stored = self._stored_for(host)
+        if key not in stored or key == store.ALLOWED_HOSTS:
+            keys = ", ".join(sorted(set(stored) - {store.ALLOWED_HOSTS})) or "none"
+            raise Failure("secret_introuvable", f"No secret {key} is stored for {host} (its keys: {keys}). {store.SET}")
+        value = stored[key]
+        if not isinstance(value, str) or not value or re.search("[\ud800-\udfff]", value):
+            raise Failure("secret_introuvable", f"The secret {key} of {host} must be a text that is not empty.")
+        self._redactor.learn(value)
+        self.used.add((host, key))
+        return value
+
+    def _stored_for(self, host: str) -> Json:
+        path = self._file or os.path.join(
+            store.open_folder(), f"{store.host_named(f'[{host}]' if ':' in host else host)}.json"
+        )
+        if not os.path.exists(path):
+            raise Failure("secret_introuvable", f"No secrets are stored for {host}: {path} does not exist. {store.SET}")
+        content = self._content(path)
+        if self._file or store.ALLOWED_HOSTS in content:
+            listed = content.get(store.ALLOWED_HOSTS)
+            if not isinstance(listed, list) or host not in (
+                host_of(f"http://{name}") or name for name in map(str, listed)
+            ):
+                message = f"{path} does not list {host} in {store.ALLOWED_HOSTS}, so nothing was sent there."
+                raise Failure("origine_non_autorisee", message)
+        return content
+
+    def _content(self, path: str) -> Json:
+        if path not in self._read:
+            self._read[path] = store.read_secrets(path)
+        return self._read[path]
+
+
+def key_of(action: Json) -> str:
+    return str(action.get("secret_cle", TOTP_KEY))
+
+
+def _one_time_code(seed: str, key: str) -> str:
+    import pyotp
+
+    try:
+        totp = pyotp.parse_uri(seed) if seed.startswith("otpauth:") else pyotp.TOTP(re.sub(r"[\s-]", "", seed))
+        if not isinstance(totp, pyotp.TOTP):
+            raise ValueError
+        if (left := totp.interval - time.time() % totp.interval) < CODE_MARGIN:
+            time.sleep(left)
+        return totp.now()
+    except ValueError:
+        raise Failure(
+            "secret_introuvable", f"The secret {key} is neither a base32 key nor an otpauth://totp URI."
+        ) from None

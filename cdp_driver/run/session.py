@@ -1,0 +1,100 @@
+"""The session file: Diwall's own, or a Playwright storage state."""
+
+import json
+from typing import Any, NamedTuple
+
+import orjson
+
+from cdp_driver import limits
+from cdp_driver.errors import Failure, Json
+from cdp_driver.files import read_file, replace_file
+from som.fingerprints import is_exported
+
+FORMAT = 1
+
+
+class Session(NamedTuple):
+    url: str | None
+    cookies: list[Json]
+    origins: list[Json]  # Each with `origin`, its storage, and `top` if it lay in a frame of another site.
+    scroll: dict[str, list[Json]]  # By the URL of the frame; the main one has "".
+    numbering: Json | None
+    secrets: list[tuple[str, str]]  # The host and key of those used so far, which stay masked. Never a value.
+
+
+def save_session(path: str, session: Session) -> str:
+    content = orjson.dumps({"format": FORMAT, **session._asdict()}, option=orjson.OPT_APPEND_NEWLINE)
+    if len(content) > limits.SESSION_BYTES:
+        message = f"The session is past the limit of {limits.SESSION_BYTES // 2**20} MB, so {path} was left as it was."
+        raise Failure("ecriture_impossible", message)
+    return replace_file(path, content)
+
+
+def load_session(path: str) -> Session:
+    content = read_file(path, limits.SESSION_BYTES, "session_invalide", "the session file")
+    try:
+        data = json.loads(content)
+        orjson.dumps(data)  # What could not be sent to the browser.
+        return _checked(data)
+    except (ValueError, RecursionError, orjson.JSONEncodeError) as error:
+        raise refused(path, f"it is not JSON ({error})" if isinstance(error, json.JSONDecodeError) else error) from None
+
+
+def refused(path: str, reason: object) -> Failure:
+    return Failure("session_invalide", f"Cannot resume {path}: {reason}. It was left as it is; save a new session.")
+
+
+def _checked(data: Any) -> Session:
+    if not isinstance(data, dict):
+        raise ValueError("it holds no JSON object")
+    if data.get("format", FORMAT) != FORMAT:
+        raise ValueError(f"this release reads the format {FORMAT}, and the file has another")
+    state = data.get("storage_state", data)
+    if not isinstance(state, dict) or not {"cookies", "origins"} & set(state):
+        raise ValueError("it has neither cookies nor origins")
+    session = Session(
+        data.get("url"),
+        state.get("cookies", []),
+        state.get("origins", []),
+        data.get("scroll", {}),
+        data.get("numbering"),
+        data.get("secrets", []),
+    )
+    sound = {
+        "url": session.url is None
+        or (isinstance(session.url, str) and session.url.startswith(("http://", "https://", "file:"))),
+        "cookies": _all(session.cookies, _is_pair),
+        "origins": _all(session.origins, _is_origin),
+        "scroll": isinstance(session.scroll, dict)
+        and all(_all(spots, _is_position) for spots in session.scroll.values()),
+        "numbering": session.numbering is None or is_exported(session.numbering),
+        "secrets": _all(
+            session.secrets, lambda pair: _all(pair, lambda part: isinstance(part, str)) and len(pair) == 2
+        ),
+    }
+    if damaged := [key for key, good in sound.items() if not good]:
+        raise ValueError(f"its key {damaged[0]} is damaged")
+    return session
+
+
+def _all(items: Any, test: Any) -> bool:
+    return isinstance(items, list) and all(map(test, items))
+
+
+def _is_pair(item: Any) -> bool:
+    return isinstance(item, dict) and isinstance(item.get("name"), str) and isinstance(item.get("value"), str)
+
+
+def _is_origin(item: Any) -> bool:
+    if not isinstance(item, dict) or not all(
+        isinstance(item.get(key, item.get("origin")), str) for key in ("origin", "top")
+    ):
+        return False
+    return all(_all(item.get(area, []), _is_pair) for area in ("localStorage", "sessionStorage"))
+
+
+def _is_position(item: Any) -> bool:
+    match item:
+        case {"path": list(path), "id": str(), "x": int() | float(), "y": int() | float()}:
+            return all(isinstance(index, int) for index in path)
+    return False
