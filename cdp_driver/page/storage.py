@@ -92,7 +92,7 @@ async def write_origins(window: Window, states: dict[Place, Json]) -> None:
         for place, state in states.items():
             await (await _enter(window, place)).call("storage.write", state, secrecy="private")
         await go_to(tab, "about:blank", ORIGIN_SECONDS)
-    await tab.session.send("Page.resetNavigationHistory")
+        await until(tab, lambda: "load" in tab.reached)
     tab.documents.clear()
     tab.origins.clear()
 

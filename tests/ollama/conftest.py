@@ -52,8 +52,3 @@ def server_address():
 @pytest.fixture(autouse=True)
 def ollama_host(server_address, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", server_address)
-
-
-@pytest.fixture
-def anyio_backend():
-    return "trio"

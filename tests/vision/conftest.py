@@ -38,8 +38,3 @@ def claude(no_real_service, monkeypatch):
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)
         yield server
-
-
-@pytest.fixture
-def anyio_backend():
-    return "trio"
