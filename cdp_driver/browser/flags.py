@@ -33,6 +33,7 @@ HEADLESS = (
     "--disable-smooth-scrolling",
     "--allow-pre-commit-input",
     "--site-per-process",
+    "--enable-features=CDPScreenshotNewSurface",  # A capture waits for one frame, not two.
     # A desktop's pointer, so that `@media (hover)` holds.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 )
@@ -62,6 +63,7 @@ UNUSED_FEATURES = (
     "OptimizationHints",
     "PaintHolding",
     "PreconnectToSearch",
+    "SpareRendererForSitePerProcess",
     "Translate",
 )
 
@@ -88,6 +90,8 @@ def command_line(executable: str, profile: str, launch: Launch) -> list[str]:
         f"--window-size={launch.width},{launch.height}",
         *identity.flags(executable, stealth=launch.stealth),
     ]
+    if "headless" in os.path.basename(executable):
+        flags.append("--incognito")  # The shell then keeps its profile in memory. Full Chromium would change more.
     if launch.transport == "websocket":
         flags.append("--remote-debugging-port=0")
     if os.geteuid() == 0:
