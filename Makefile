@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+PACKAGES := cdp_driver som vision journal guides
+FINDS_BROWSER := $(BIN)/python -c 'from cdp_driver.browser.find import find_browser; find_browser()' 2>/dev/null
+
+# $(call install,PACKAGES): with apt where that needs no password, else name the one command to run.
+install = as=$$([ "$$(id -u)" = 0 ] || echo sudo -n); \
+	command -v apt-get >/dev/null && $$as apt-get update -qq && \
+	$$as env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(1) >/dev/null || \
+	{ echo "Run this, then make again: $(if $(filter Darwin,$(shell uname)),brew install --cask google-chrome,sudo apt-get install $(1))" >&2; exit 1; }
+
+.PHONY: demo test lint manual test-ollama bench soak ready
+
+demo: ready
+	@$(BIN)/python -m guides.demo
+
+# Some tests compare the two kinds of Chromium, and one runs the manual's recipe for GNU parallel.
+test: ready
+	@{ command -v chromium-headless-shell && command -v chromium && command -v parallel; } >/dev/null || \
+		{ $(call install,chromium-headless-shell chromium chromium-sandbox parallel); }
+	$(BIN)/python -m pytest -q -n auto
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+manual: ready
+	$(BIN)/python -m cdp_driver.cli.manual build/manual
+
+test-ollama: ready
+	tests/ollama/run
+
+bench: ready
+	$(BIN)/python -m tests.bench $(PARTS)
+
+soak: ready
+	$(BIN)/python -m tests.bench.soak
+
+# Compiled here, as an installed wheel would be: where Python may not write bytecode, every call would compile anew.
+ready: $(READY)
+	@$(FINDS_BROWSER) || { $(call install,chromium-headless-shell chromium-sandbox fonts-liberation); }
+	@$(BIN)/python -m compileall -q $(PACKAGES)
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q -e '.[dev]'
+	touch $@
