@@ -1,0 +1,79 @@
+"""The tables of the guide and of the manual, in every language, against the code."""
+
+import re
+from pathlib import Path
+
+import click
+import pytest
+from pypdf import PdfReader
+
+from cdp_driver.cli.group import COMMANDS, load_command
+from cdp_driver.cli.manual import print_manual
+from cdp_driver.errors import EXIT_CODES
+from cdp_driver.run import settings
+from cdp_driver.scenario.language import KEYS, SCENARIO_KEYS, TARGET, VERBS
+from guides.book.manifest import load_manifest
+
+GUIDES = Path(__file__).parents[2] / "guides"
+MANIFEST = load_manifest(GUIDES)
+MANUALS = [GUIDES / "manual" / language.code for language in MANIFEST.languages]
+each_manual = pytest.mark.parametrize("manual", MANUALS, ids=lambda path: path.name)
+
+
+def tables(path):
+    """Each table as its rows, each row as its cells, each cell as its text."""
+    found = re.findall(r"(?:^\|.*\n)+", path.read_text(), re.MULTILINE)
+    return [[line.strip("|").split("|") for line in table.splitlines()[2:]] for table in found]
+
+
+def quoted(text):
+    return {words.split()[0] for words in re.findall(r"`([^`]+)`", text)}
+
+
+def first_column(table):
+    return {word for row in table for word in quoted(row[0])}
+
+
+def options(*names):
+    params = [param for name in names for param in load_command(name).params if isinstance(param, click.Option)]
+    return {name for param in params for name in param.opts}
+
+
+@each_manual
+def test_commands_options_and_settings(manual):
+    commands, shot, _, keys = map(first_column, tables(manual / "commands.md"))
+    assert commands == set(COMMANDS)
+    assert shot == options("shot", "rpa")
+    assert keys == set(settings.KEYS)
+    assert first_column(tables(manual / "vision.md")[1]) == options("watch") - options("shot")
+    assert list(map(first_column, tables(manual / "records.md"))) == [options("trace"), options("journal")]
+    assert options("batch") - options("shot") <= quoted((manual / "scripts.md").read_text().replace("```", ""))
+
+
+@pytest.mark.parametrize("folder", [GUIDES / "agent", *MANUALS], ids=lambda path: path.name)
+def test_actions_and_their_keys(folder):
+    table = tables(folder / "actions.md")[0]
+    assert first_column(table) == set(VERBS)
+    for names, keys, *_ in table:
+        verbs = [VERBS[name] for name in quoted(names)]
+        assert quoted(keys) <= {key for verb in verbs for key in verb.keys}, names
+    assert set(KEYS) - set(TARGET) - {"secret_cle"} <= set(re.findall(r"\w+", (folder / "actions.md").read_text()))
+
+
+@each_manual
+def test_scenario_keys_errors_and_exit_codes(manual):
+    assert first_column(tables(manual / "scenarios.md")[0]) == set(SCENARIO_KEYS)
+    errors = tables(manual / "result.md")[-1]
+    assert {
+        code: int(exit_code.partition("+")[0]) for codes, exit_code, _ in errors for code in quoted(codes)
+    } == EXIT_CODES
+
+
+@pytest.mark.anyio
+async def test_the_manual_is_printed_in_every_language(tmp_path):
+    pdfs = await print_manual(GUIDES, tmp_path)
+    assert len(pdfs) == len(MANUALS) == 4
+    for pdf, manual in zip(pdfs, MANUALS, strict=True):
+        titles = [re.search(r"^# (.*)", (manual / name).read_text(), re.MULTILINE)[1] for name in MANIFEST.order]
+        bookmarks = [item.title for item in PdfReader(pdf).outline if not isinstance(item, list)]
+        assert ["".join(title.split()) for title in bookmarks[-len(titles) :]] == ["".join(t.split()) for t in titles]
