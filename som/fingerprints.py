@@ -13,6 +13,8 @@ from som.marks import Survey
 Family = tuple[str, tuple[str, int]]  # The kin, and where its context lies.
 # The last rung holds counters and positional ids. They slide, so it is trusted only while all the twins are unchanged.
 LAST_RUNG = 4
+HEADING_RUNG, FIELD_RUNG = 2, 3
+DEEPEST = 10_000
 
 
 class Fingerprint(TypedDict):
@@ -23,6 +25,10 @@ class Fingerprint(TypedDict):
     digest: str
     anchors: list[str]  # Pieces of its row that must still be there.
     title: str
+    loose: str  # The core without the numbers that may be counters, if that too was its own. Else empty.
+    raw: str  # All the text of its row.
+    state: str  # That text, with the row's fields and key, if no other had the same. Else empty.
+    record: str  # The key under which the application files its row, if it shows one.
 
 
 class Member(NamedTuple):
@@ -41,32 +47,47 @@ async def families(page: Page, frames: list[Frame], wanted: list[Family]) -> dic
 
 
 async def take(page: Page, found: Survey) -> dict[int, Fingerprint]:
-    numbers: dict[Family, dict[tuple[Frame, int], int]] = {}
-
-    async def classify(frame: Frame) -> None:
-        marks = found.in_frame(frame)
-        kinds = await frame.call("identity.classify", [mark.key for mark in marks.values()])
-        for (number, mark), kind in zip(marks.items(), kinds, strict=True):
-            numbers.setdefault((kind["kin"], tuple(kind["scope"])), {})[frame, mark.key] = number
-
-    await page.spare(classify, found.frames)
+    """`found` must come from the script `identity.survey`."""
+    numbers = {(mark.frame, mark.key): number for number, mark in enumerate(found.marks, 1)}
+    told = {
+        frame: {(group["kin"], tuple(group["scope"])): group for group in reply["families"]}
+        for frame, reply in zip(found.frames, found.replies, strict=True)
+    }
+    wanted = list({family: None for groups in told.values() for family in groups})
+    # With several frames, a twin may lie in any of them.
+    everywhere = await families(page, found.frames, wanted) if len(told) > 1 else {}
     prints = {}
-    for family, members in (await families(page, found.frames, list(numbers))).items():
-        rungs = Counter(digest for member in members for digest in member.facts["levels"])
-        parts = Counter(part for member in members for part in set(member.facts["parts"]))
-        for frame, facts in members:
-            if number := numbers[family].get((frame, facts["key"])):
-                rung = next((n for n, digest in enumerate(facts["levels"]) if rungs[digest] == 1), None)
-                prints[number] = Fingerprint(
-                    kin=family[0],
-                    scope=family[1],
-                    core=facts["levels"][0],
-                    rung=rung,
-                    digest="" if rung is None else _digest(facts, rung, members),
-                    anchors=_anchors(facts, family[1][0], parts),
-                    title=facts["title"],
-                )
+    for frame, groups in told.items():
+        for family, group in groups.items():
+            members = [Member(frame, facts) for facts in group["members"]]
+            members += [member for member in everywhere.get(family, ()) if member.frame is not frame]
+            tally = Counter(digest for member in members for digest in _digests(member.facts))
+            keys = set(group["keys"])
+            for facts in group["members"]:
+                if facts["key"] in keys and (number := numbers.get((frame, facts["key"]))):
+                    prints[number] = _fingerprint(family, facts, members, tally)
     return prints
+
+
+def _digests(facts: dict[str, Any]) -> set[str]:
+    return {*facts["levels"], *facts["parts"], facts["loose"], facts["state"]}
+
+
+def _fingerprint(family: Family, facts: dict[str, Any], members: list[Member], tally: Counter[str]) -> Fingerprint:
+    rung = next((n for n, digest in enumerate(facts["levels"]) if tally[digest] == 1), None)
+    return Fingerprint(
+        kin=family[0],
+        scope=family[1],
+        core=facts["levels"][0],
+        rung=rung,
+        digest="" if rung is None else _digest(facts, rung, members),
+        anchors=_anchors(facts, family[1][0], tally, alone=len(members) == 1),
+        title=facts["title"],
+        loose=facts["loose"] if tally[facts["loose"]] == 1 else "",
+        raw=facts["raw"],
+        state=facts["state"] if tally[facts["state"]] == 1 else "",
+        record=facts["record"],
+    )
 
 
 def family_of(fingerprint: Fingerprint) -> Family:
@@ -98,8 +119,9 @@ def is_exported(value: Any) -> bool:
 
 def _is_fingerprint(value: Any) -> bool:
     match value:
-        case {"kin": str(), "scope": [str(), int()], "core": str(), "digest": str(), "title": str(), "anchors": list()}:
-            return value.get("rung", -1) in (None, *range(LAST_RUNG + 1)) and all(map(_is_text, value["anchors"]))
+        case {"scope": ["row" | "line" | "lone", int(depth)], "anchors": list(anchors), "rung": None | int() as rung}:
+            texts = [value.get(key) for key in ("kin", "core", "digest", "title", "loose", "raw", "state", "record")]
+            return 0 <= depth < DEEPEST and 0 <= (rung or 0) <= LAST_RUNG and all(map(_is_text, texts + anchors))
     return False
 
 
@@ -116,10 +138,12 @@ def _digest(facts: dict[str, Any], rung: int, members: list[Member]) -> str:
     return f"{facts['levels'][rung]}/{crc32(' '.join(twins).encode()):x}"
 
 
-def _anchors(facts: dict[str, Any], mode: str, counts: Counter[str]) -> list[str]:
-    """The piece that holds the row's number, and the first piece that no other row has."""
+def _anchors(facts: dict[str, Any], mode: str, tally: Counter[str], *, alone: bool) -> list[str]:
+    """The piece that holds the row's number, and those that no other row has: of a large card, only the first."""
     parts, numbered = facts["parts"], facts["numbered"]
-    if mode == "lone" and not facts["shell"]:
-        return parts[:1] if numbered == 0 else []
-    telling = next(([part] for part in parts if counts[part] == 1), parts)
-    return [*telling, parts[numbered]] if numbered >= 0 else list(telling)
+    if mode == "lone" and not facts["shell"] and numbered != 0 and not (facts["low"] and len(parts) <= 4):
+        return []
+    telling = [part for part in parts if tally[part] == 1]
+    if alone or not facts["low"]:
+        telling = telling[:1]
+    return [*(telling or parts), *(parts[numbered : numbered + 1] if numbered >= 0 else ())]

@@ -14,8 +14,8 @@ class Frame(Protocol):
     async def call(self, function: str, *arguments: object) -> Any:
         """Run `module.function` of the scripts in this frame's isolated world."""
 
-    async def prepare(self, *, listeners: bool) -> None:
-        """Hand the scripts what only the protocol sees: closed shadow roots, child frames, listeners."""
+    async def inspect(self, function: str, *arguments: object) -> Any:
+        """The same, once the scripts know what only the protocol sees: closed shadow roots, frames, listeners."""
 
 
 class Page(Protocol):

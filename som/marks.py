@@ -22,6 +22,7 @@ class Survey(NamedTuple):
     marks: list[Mark]
     outside: int
     frames: list[Frame]
+    replies: list[Facts]  # What each of these frames answered.
 
     def number_of(self, frame: Frame, key: int) -> int | None:
         return next((n for n, mark in enumerate(self.marks, 1) if mark.frame is frame and mark.key == key), None)
@@ -30,46 +31,58 @@ class Survey(NamedTuple):
         return {number: mark for number, mark in enumerate(self.marks, 1) if mark.frame is frame}
 
 
-async def survey(page: Page, whole: Rect | None) -> Survey:
-    """The controls in the viewport, or in `whole`, a part of the page. Leaves no trace."""
-    return await _survey(page, page.main, whole and whole._asdict(), whole=bool(whole))
+async def survey(page: Page, whole: Rect | None, script: str = "marks.survey", *, mute: bool = False) -> Survey:
+    """The controls in the viewport, or in `whole`, a part of the page. With `mute`, their facts are left out."""
+    return await _survey(
+        page, page.main, script, {"area": whole and whole._asdict(), "whole": bool(whole), "mute": mute}
+    )
 
 
-async def _survey(page: Page, frame: Frame, area: Facts | None, *, whole: bool) -> Survey:
-    await frame.prepare(listeners=True)
-    found = await frame.call("marks.survey", {"area": area, "whole": whole, "framed": frame is not page.main})
+async def locate(page: Page, whole: Rect | None) -> Survey:
+    """A survey that says nothing of the controls, and leaves no trace."""
+    return await survey(page, whole, "marks.locate")
+
+
+async def _survey(page: Page, frame: Frame, script: str, options: Facts) -> Survey:
+    found = await frame.inspect(script, options)
 
     async def descend(entry: Facts) -> Survey | None:
         if (child := page.frames.get(entry["frame"])) is None:
             return None
-        inner, view = await _survey(page, child, entry["area"], whole=False), View(**entry["view"])
+        inner = await _survey(page, child, script, options | {"area": entry["area"], "whole": False, "framed": True})
+        view = View(**entry["view"])
         aimed = [[view.point(*point) for point in mark.points] for mark in inner.marks]
-        clear = await frame.call("marks.through", entry["key"], aimed, whole) if aimed else []
+        clear = await frame.call("marks.through", entry["key"], aimed, options["whole"]) if aimed else []
         pairs = zip(inner.marks, clear, strict=True)
         return inner._replace(
             marks=[m._replace(rect=view.rect(m.rect), points=points) for m, points in pairs if points]
         )
 
     children = iter(await page.spare(descend, [entry for entry in found["entries"] if "frame" in entry]))
-    marks, outside, frames = [], found["outside"], [frame]
+    marks, outside, frames, replies = [], found["outside"], [frame], [found]
     for entry in found["entries"]:
         if "frame" not in entry:
-            marks.append(Mark(frame, entry["key"], Rect(**entry["rect"]), entry["points"], entry["facts"]))
+            marks.append(
+                Mark(frame, entry["key"], Rect(**entry["rect"]), entry.get("points", []), entry.get("facts", {}))
+            )
         elif inner := next(children):
             marks += inner.marks
             frames += inner.frames
+            replies += inner.replies
             outside += inner.outside
-    return Survey(marks, outside, frames)
+    return Survey(marks, outside, frames, replies)
 
 
 async def assign(page: Page, found: Survey) -> None:
-    """Put the marker on each control, and give a context to those that their name does not single out."""
-    names = Counter(mark.facts["name"] for mark in found.marks)
+    """Put the marker on each control, and give a context to those whose namesakes lie in other frames."""
+    if found.replies[0]["marked"]:
+        return
+    names = Counter(mark.facts["name"] for mark in found.marks if mark.facts)
 
     async def in_frame(frame: Frame) -> None:
         marks = found.in_frame(frame)
         await frame.call("marks.assign", [(mark.key, number) for number, mark in marks.items()])
-        if vague := [m for m in marks.values() if not m.facts["name"] or names[m.facts["name"]] > 1]:
+        if vague := [m for m in marks.values() if "context" not in m.facts and names[m.facts.get("name")] > 1]:
             for mark, context in zip(vague, await frame.call("rows.contexts", [m.key for m in vague]), strict=True):
                 mark.facts["context"] = context
 
@@ -77,8 +90,6 @@ async def assign(page: Page, found: Survey) -> None:
 
 
 async def draw(page: Page, found: Survey, area: Rect) -> None:
-    marks = [
-        {"id": number, "rect": mark.rect._asdict(), "opaque": mark.frame is not page.main or "value" in mark.facts}
-        for number, mark in enumerate(found.marks, 1)
-    ]
+    # The text in another frame cannot be seen from the main one, which draws.
+    marks = [(mark.key if mark.frame is page.main else None, *mark.rect) for mark in found.marks]
     await page.main.call("overlay.draw", marks, area._asdict())

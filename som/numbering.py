@@ -1,11 +1,12 @@
 """What a number means now. It reaches its own element, or nothing."""
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from som import fingerprints
-from som.fingerprints import Fingerprint
+from som.fingerprints import FIELD_RUNG, HEADING_RUNG, Fingerprint, Member
 from som.frames import Frame, Page, Rect
-from som.marks import Survey, survey
+from som.marks import Facts, Survey, locate
 
 
 class Lost(Exception):
@@ -22,17 +23,19 @@ class Found(NamedTuple):
     drifted: bool  # A fresh numbering would give this number to another element.
 
 
-class Numbering(NamedTuple):
+@dataclass
+class Numbering:
     """The latest numbering. Without `elements`, it comes from an earlier call."""
 
     total: int
     prints: dict[int, Fingerprint]
     elements: Survey | None = None
     marked: bool = True  # Its markers are still in the document.
+    used: set[int] = field(default_factory=set)  # An action may rename its own target, or change its row.
 
 
 async def resolve(page: Page, numbering: Numbering | None, number: int, whole: Rect | None) -> Found:
-    fresh = await survey(page, whole)
+    fresh = await locate(page, whole)
     count = numbering.total if numbering else len(fresh.marks)
     if number > count:
         raise Lost(f"the numbers go from 1 to {count}" if count else "no control has a number", [], final=True)
@@ -40,42 +43,109 @@ async def resolve(page: Page, numbering: Numbering | None, number: int, whole: R
         return Found(fresh.marks[number - 1].frame, fresh.marks[number - 1].key, drifted=False)
     if number not in numbering.prints:
         raise Lost("its frame went away while it was being numbered", [], final=True)
-    frame, key = await _still_marked(page, numbering, number, fresh) or await _refound(page, numbering, number, fresh)
+    search = _Search(page, numbering, number, fresh)
+    frame, key = await search.still_marked() or await search.refound()
+    numbering.used.add(number)
     return Found(frame, key, drifted=fresh.number_of(frame, key) != number)
 
 
-async def _still_marked(page: Page, numbering: Numbering, number: int, fresh: Survey) -> tuple[Frame, int] | None:
-    if numbering.elements:
-        mark = numbering.elements.marks[number - 1]
-        bearers = [(mark.frame, mark.key)] if mark.frame in fresh.frames else []
-    elif numbering.marked:
-        keys = await page.spare(lambda frame: frame.call("marks.bearing", number), fresh.frames)
-        bearers = [(frame, key) for frame, found in zip(fresh.frames, keys, strict=True) for key in found or ()]
-    else:
-        return None
-    if len(bearers) != 1:
-        return None
-    (frame, key), fingerprint = bearers[0], numbering.prints[number]
-    facts = await frame.call("identity.recheck", key, fingerprint["scope"])
-    if facts is None:
-        return None
-    # Lists reuse their elements: the same button may now stand in another row, or bear another control's name.
-    if fingerprint["anchors"] and (fingerprint["scope"][0] != "lone" or facts["shell"] == "row"):
-        return (frame, key) if fingerprints.anchored(fingerprint, facts) else None
-    others = [other for n, other in numbering.prints.items() if n != number]
-    if facts["title"] != fingerprint["title"] and any(other["kin"] == facts["kin"] for other in others):
-        return None
-    return frame, key
+class _Search:
+    def __init__(self, page: Page, numbering: Numbering, number: int, fresh: Survey) -> None:
+        self._page, self._numbering, self._number, self._fresh = page, numbering, number, fresh
+        self._print = numbering.prints[number]
+        self._others = [other for n, other in numbering.prints.items() if n != number]
+        self._used = number in numbering.used
+        self._members: list[Member] | None = None
 
+    async def still_marked(self) -> tuple[Frame, int] | None:
+        """Lists reuse their elements: the same button may now stand in another row, or bear another control's name."""
+        if len(bearers := await self._bearers()) != 1:
+            return None
+        (frame, key), own = bearers[0], self._print
+        facts = await frame.call("identity.recheck", key, own["scope"])
+        if facts is None or self._renamed(facts):
+            return None
+        if own["scope"][0] == "lone" and facts["shell"] != "row":
+            sound = fingerprints.anchored(own, facts) or len(await self._family()) <= 1
+        elif own["rung"] == 0:
+            sound = fingerprints.anchored(own, facts) or await self._counted_on(facts)
+        else:
+            sound = fingerprints.anchored(own, facts) and await self._same_twin(facts)
+        return (frame, key) if sound and not await self._replaced(facts) else None
 
-async def _refound(page: Page, numbering: Numbering, number: int, fresh: Survey) -> tuple[Frame, int]:
-    fingerprint = numbering.prints[number]
-    family = fingerprints.family_of(fingerprint)
-    members = (await fingerprints.families(page, fresh.frames, [family]))[family]
-    if len(fitting := fingerprints.fitting(fingerprint, members)) == 1:
-        return fitting[0].frame, fitting[0].facts["key"]
-    twins = fingerprints.lookalikes(fingerprint, members)
-    candidates = [member.facts["text"] for member in twins or members]
-    if twins:
-        raise Lost("nothing tells its element from its twins", candidates, final=fingerprint["rung"] is None)
-    raise Lost("its element is no longer on the page", candidates, final=False)
+    async def refound(self) -> tuple[Frame, int]:
+        own, members = self._print, await self._family()
+        fitting = fingerprints.fitting(own, members)
+        if not fitting and len(near := [m for m in members if m.facts["loose"] == own["loose"]]) == 1:
+            fitting = near if self._is_counter(near[0].facts, members) else []
+        if len(fitting) == 1 and not await self._replaced(fitting[0].facts):
+            return fitting[0].frame, fitting[0].facts["key"]
+        twins = fingerprints.lookalikes(own, members)
+        candidates = [member.facts["text"] for member in twins or members]
+        if twins:
+            raise Lost("nothing tells its element from its twins", candidates, final=own["rung"] is None)
+        raise Lost("its element is no longer on the page", candidates, final=False)
+
+    async def _family(self) -> list[Member]:
+        if self._members is None:
+            family = fingerprints.family_of(self._print)
+            self._members = (await fingerprints.families(self._page, self._fresh.frames, [family]))[family]
+        return self._members
+
+    async def _bearers(self) -> list[tuple[Frame, int]]:
+        frames = self._fresh.frames
+        if elements := self._numbering.elements:
+            mark = elements.marks[self._number - 1]
+            return [(mark.frame, mark.key)] if mark.frame in frames else []
+        if not self._numbering.marked:
+            return []
+        keys = await self._page.spare(lambda frame: frame.call("marks.bearing", self._number), frames)
+        return [(frame, key) for frame, found in zip(frames, keys, strict=True) for key in found or ()]
+
+    def _renamed(self, facts: Facts) -> bool:
+        """Play may turn into Pause when it is pressed, but Alice does not turn into Bob."""
+        if facts["title"] == self._print["title"]:
+            return False
+        return (facts["listed"] and not self._used) or any(facts["levels"][0] == o["core"] for o in self._others)
+
+    async def _counted_on(self, facts: Facts) -> bool:
+        """Only a bare number has changed, in a row that its words single out."""
+        loose = self._print["loose"]
+        return facts["loose"] == loose and sum(m.facts["loose"] == loose for m in await self._family()) == 1
+
+    def _is_counter(self, facts: Facts, members: list[Member]) -> bool:
+        """A bare number may as well be an id, unless the row has kept its key or another's number has moved too."""
+        own = self._print
+        if own["rung"] != 0 or own["scope"][0] == "lone":
+            return False
+        cores = {other["loose"]: other["core"] for other in self._others}
+        moved = any(cores.get(m.facts["loose"], m.facts["levels"][0]) != m.facts["levels"][0] for m in members)
+        return moved or facts["record"] == own["record"] != ""
+
+    async def _same_twin(self, facts: Facts) -> bool:
+        """Its row has the words of other rows, so whatever else has changed in it may have come from one of them."""
+        own = self._print
+        if own["rung"] == HEADING_RUNG and facts["levels"][0] == own["core"]:
+            return bool(facts["levels"][HEADING_RUNG] == own["digest"])
+        if facts["record"] != own["record"]:
+            return False
+        if facts["state"] == own["state"]:
+            return True
+        states = [member.facts["state"] for member in await self._family()]
+        taken = states.count(facts["state"]) == 1 and any(facts["state"] == other["state"] for other in self._others)
+        if not taken and own["state"] not in states:
+            told_by_text = own["state"] and own["rung"] not in (HEADING_RUNG, FIELD_RUNG)
+            return facts["raw"] == own["raw"] or bool(self._used or own["record"]) or not told_by_text
+        if facts["raw"] == own["raw"] and self._numbering.used:
+            # The values may have been typed rather than moved, so they cannot show the way either.
+            candidates = [member.facts["text"] for member in await self._family()]
+            raise Lost("nothing tells its element from its twins", candidates, final=False)
+        return False
+
+    async def _replaced(self, facts: Facts) -> bool:
+        """The row reads the same but is filed under a new key, and not because keys are positions or made afresh."""
+        own, known = self._print, {other["record"] for other in self._others} - {self._print["record"]}
+        if not own["record"] or facts["record"] == own["record"] or facts["record"] in known:
+            return False
+        records = {member.facts["record"] for member in await self._family()}
+        return own["record"] not in records and (facts["raw"] != own["raw"] or bool(records & known))

@@ -6,6 +6,7 @@ from cdp_driver.actions.camera import Camera, Paths
 from cdp_driver.actions.selectors import matches
 from cdp_driver.actions.step import Step
 from cdp_driver.errors import Json
+from cdp_driver.page.screenshot import extent
 
 LEAST_SECONDS = 10  # A short timeout is meant for the page, not for the making of an image.
 
@@ -26,7 +27,9 @@ async def capture(step: Step) -> None:
 
 async def number(step: Step) -> None:
     async def look() -> None:
-        await (await Camera.point(step.stage, whole=step.stage.options.full_page)).number()
+        stage = step.stage
+        whole = (await extent(stage.tab, whole=True)).area if stage.options.full_page else None
+        await stage.numbers.renew(stage.tab, whole, mute=True)
 
     step.extend(LEAST_SECONDS)
     await step.retry(look)

@@ -33,9 +33,9 @@ class Numbers:
         reference = self._references.get(tab.id)
         return reference if reference and reference.document == tab.main.document else None
 
-    async def renew(self, tab: Tab, whole: Rect | None) -> marks.Survey:
+    async def renew(self, tab: Tab, whole: Rect | None, *, mute: bool = False) -> marks.Survey:
         document = tab.main.document
-        found = await marks.survey(tab, whole)
+        found = await marks.survey(tab, whole, "identity.survey" if self.wanted else "marks.survey", mute=mute)
         await marks.assign(tab, found)
         self.outside = found.outside
         if self.wanted:

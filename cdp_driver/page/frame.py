@@ -23,6 +23,7 @@ class World:
         self.session, self.id, self.unique_id = session, context["id"], context["uniqueId"]
         self.origin: str = context["origin"]
         self.modules: set[str] = set()
+        self._document: Reply | None = None
         self.adopted: dict[int | str, int] = {}  # Closed shadow roots by node, and child frames' owners by frame.
 
     def run(
@@ -43,6 +44,11 @@ class World:
         reply = await self.run(CALL, self._spelled(function) + [{"value": v} for v in arguments], by_value=False)
         value_of(reply)
         return str(reply["result"]["objectId"])
+
+    def document(self) -> Reply:
+        """A handle on the document, asked for once."""
+        self._document = self._document or self.run("function () { return document }", [], by_value=False)
+        return self._document
 
     def resolve(self, node: int) -> Reply:
         return self.session.send("DOM.resolveNode", {"backendNodeId": node, "executionContextId": self.id})
@@ -92,20 +98,32 @@ class Frame:
     async def element(self, key: int) -> "Element":
         return Element(self, await self.world(), key)
 
-    async def prepare(self, *, listeners: bool) -> None:
+    async def prepare(self, *, listeners: bool = False) -> None:
+        """Hand the scripts what only the protocol sees: closed shadow roots and child frames."""
+        await self.inspect("dom.frameId", None, listeners=listeners)
+
+    async def inspect(self, function: str, *arguments: object, listeners: bool = True) -> Any:
+        """A call that must see the whole document. It is sent at once, and again only if it missed a closed root."""
         world = await self.world()
-        known = world.start("dom.closedRootCount")
-        owners = {child.id: self._find_owner(child) for child in self.children if child.id not in world.adopted}
-        document = {"objectId": await world.object_id("dom.document")}
+        handle = world.document()
+        await self._adopt_owners(world, {c.id: self._find_owner(c) for c in self.children if c.id not in world.adopted})
+
+        def ask() -> Reply:
+            if listeners and self.page_world:
+                world.start("controls.listen")
+                params = {"expression": ANNOUNCE, "includeCommandLineAPI": True, "silent": True}
+                world.session.send("Runtime.evaluate", params | {"uniqueContextId": self.page_world.unique_id})
+            return world.start(function, *arguments)
+
+        answer = ask()
+        document = {"objectId": (await handle)["result"]["objectId"]}
         # Serialising is by far the quickest way to learn whether there is any closed root to look for.
         markup = await world.session.send("DOM.getOuterHTML", document | {"includeShadowDOM": True}, secrecy="private")
-        if markup["outerHTML"].count(' shadowrootmode="closed"') > value_of(await known):
+        closed = markup["outerHTML"].count(' shadowrootmode="closed"')
+        if closed and closed > value_of(await world.start("dom.closedRootCount")):
             await self._adopt_closed_roots(world, document)
-        await self._adopt_owners(world, owners)
-        if listeners and self.page_world:
-            world.start("controls.listen")
-            params = {"expression": ANNOUNCE, "includeCommandLineAPI": True, "silent": True}
-            world.session.send("Runtime.evaluate", params | {"uniqueContextId": self.page_world.unique_id})
+            answer = ask()
+        return value_of(await answer)
 
     async def owner(self) -> "Element":
         """The iframe element, in the parent's document."""

@@ -11,8 +11,7 @@ Row = tuple[int, Json]
 
 
 async def read_text(tab: Tab, frame: Frame, scope: int | None = None) -> str:
-    await frame.prepare(listeners=False)
-    parts = await frame.call("reading.text", scope)
+    parts = await frame.inspect("reading.text", scope, listeners=False)
     children = [tab.frames[part["frame"]] for part in parts if isinstance(part, dict) and part["frame"] in tab.frames]
     inner = dict(zip((c.id for c in children), await tab.spare(lambda c: read_text(tab, c), children), strict=True))
     texts = (part.strip() if isinstance(part, str) else inner.get(part["frame"]) for part in parts)
@@ -21,8 +20,7 @@ async def read_text(tab: Tab, frame: Frame, scope: int | None = None) -> str:
 
 async def read_tree(tab: Tab, scope: int | None, redact: Callable[[str], str], *, numbered: bool) -> str:
     async def rows_of(frame: Frame, key: int | None = None) -> list[Row]:
-        await frame.prepare(listeners=False)
-        own = await frame.call("reading.tree", key, numbered)
+        own = await frame.inspect("reading.tree", key, numbered, listeners=False)
         children = [tab.frames[facts["frame"]] for _, facts in own if facts.get("frame") in tab.frames]
         inner = dict(zip((child.id for child in children), await tab.spare(rows_of, children), strict=True))
         rows = []

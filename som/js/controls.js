@@ -1,12 +1,13 @@
 // Which elements of a document are controls, wherever they lie.
 dw.controls = (() => {
-  const { childrenOf, hasText, isOpaque, isRendered, parentOf, roots, styleOf } = dw.dom;
+  const { eachChild, hasText, isOpaque, isRendered, labelsOf, parentOf, roots, shadowOf, styleOf } = dw.dom;
   const { isEditor, isField } = dw.names;
   const WIDGET_ROLES = ["button", "checkbox", "combobox", "link", "menuitem", "menuitemcheckbox", "menuitemradio", "option",
     "radio", "searchbox", "slider", "spinbutton", "switch", "tab", "textbox", "treeitem"];
   const WIDGETS = `a[*|href], button, input:not([type=hidden]), select, textarea, details > summary, :is(audio, video)[controls],
     [role=gridcell][tabindex], ${WIDGET_ROLES.map((role) => `[role~=${role}]`).join(", ")}`;
   const TAGS = new Set(["a", "button", "input", "select", "textarea", "summary", "audio", "video"]);
+  const FIELDS = new Set(["input", "select", "textarea"]);
   const CONTAINERS = "html, body, main, nav, form, ul, ol, dl, menu, table, thead, tbody, dialog, fieldset, " +
     "[role=list], [role=listbox], [role=menu], [role=menubar], [role=tablist], [role=tree], [role=grid], [role=toolbar], [role=dialog]";
   const ROWS = "tr, li, article, [role=row], [role=listitem], [role=article]";
@@ -16,7 +17,8 @@ dw.controls = (() => {
   // Only the page's own world can see its listeners. Its probe tells of each with one of these events.
   const HEARD = ["diwall:click", "diwall:press", "diwall:delegate"];
   let heard = new Map();
-  let known = new WeakSet();
+  let known = new Set();
+  let listened = null;
   const note = (event) => {
     heard.set(event.target, event.type.slice("diwall:".length));
     event.stopImmediatePropagation();
@@ -24,11 +26,14 @@ dw.controls = (() => {
 
   function listen() {
     heard = new Map();
-    for (const root of roots()) for (const type of HEARD) root.addEventListener(type, note, true);
+    listened = roots();
+    for (const root of listened) for (const type of HEARD) root.addEventListener(type, note, true);
   }
 
-  const isWidget = (el) => ((TAGS.has(el.localName) || el.hasAttribute("role")) && el.matches(WIDGETS)) ||
-    ((el.hasAttribute("contenteditable") || el === document.body) && isEditor(el));
+  function isWidget(el, tag = el.localName) {
+    if (tag === "button" || ((TAGS.has(tag) || el.hasAttribute("role")) && el.matches(WIDGETS))) return true;
+    return (tag === "body" || el.hasAttribute("contenteditable")) && isEditor(el);
+  }
 
   // An input that is restyled through its label: not drawn, transparent, or shrunk out of sight.
   function isVeiled(input) {
@@ -40,8 +45,8 @@ dw.controls = (() => {
 
   // What a person clicks to work `el`: itself, or the label of a veiled input.
   function surfaceOf(el) {
-    if (el.localName !== "input" || !/checkbox|radio|file|color/.test(el.type) || !el.labels.length || !isVeiled(el)) return el;
-    return [...el.labels].find((label) => isOpaque(label) && dw.reach.rectsOf(label).length) ?? el;
+    if (el.localName !== "input" || !/checkbox|radio|file|color/.test(el.type) || !labelsOf(el).length || !isVeiled(el)) return el;
+    return labelsOf(el).find((label) => isOpaque(label) && dw.reach.rectsOf(label).length) ?? el;
   }
 
   // Selectors whose rule sets the pointer cursor: a computed style cannot tell that from an inherited one.
@@ -91,53 +96,62 @@ dw.controls = (() => {
     return !inner.length || (el.getBoundingClientRect().height <= ROW_HEIGHT && inner.length <= 4 && !inner.some((c) => isField(c.el) && c.el.type !== "checkbox"));
   }
 
-  // The document's controls and frames, in the order in which they are rendered.
+  // The document's controls and frames, in the order in which they are rendered. `boxed`: an ancestor cuts its content.
   function find() {
     const found = [];
     const selectors = new Map();
-    const walk = (el, outer, inPointer) => {
-      const style = styleOf(el);
+    const walk = (el, outer, inPointer, boxed) => {
       const tag = el.localName;
-      if (!isRendered(el, style) || el.inert === true) return;
-      if (dw.dom.frameId(el)) return void found.push({ el, frame: dw.dom.frameId(el) });
-      if (tag === "map") return void found.push(...[...el.querySelectorAll("area[href]")].map((area) => ({ el: area })));
+      if (el.inert === true) return;
+      const widget = isWidget(el, tag);
+      // Most controls hold no element, and styles are what takes the time.
+      if (widget && (FIELDS.has(tag) || !(el.firstElementChild || shadowOf(el) || tag === "slot"))) {
+        if (tag !== "input" || surfaceOf(el) === el) found.push({ el, boxed });
+        return;
+      }
+      if (tag === "map") return void found.push(...[...el.querySelectorAll("area[href]")].map((area) => ({ el: area, boxed })));
+      const style = styleOf(el);
+      if (!isRendered(el, style)) return;
+      if (dw.dom.frameId(el)) return void found.push({ el, boxed, frame: dw.dom.frameId(el) });
       const cursor = style.cursor.endsWith("pointer");
       const pointer = cursor && !inPointer;
+      const labels = tag === "label" && el.control;
       let control = null;
-      if (tag === "label" && el.control) {
-        if (surfaceOf(el.control) === el) control = { el };
-      } else if (isWidget(el)) {
-        if (surfaceOf(el) === el) control = { el };
-      } else if (!el.isContentEditable) {
+      if (labels) {
+        if (surfaceOf(labels) === el) control = { el, boxed };
+      } else if (widget) {
+        control = { el, boxed };
+      } else {
         const listens = el.hasAttribute("onclick") ? "click" : heard.get(el);
         const icon = cursor && !pointer && !listens && outer && isActionIcon(el, outer, selectors);
         const inWidget = outer && !outer.weak;
-        if (listens === "click" || icon || (!inWidget && (pointer || listens))) control = { el, weak: true, icon, outer, pointer: pointer || icon };
+        if ((listens === "click" || icon || (!inWidget && (pointer || listens))) && !el.isContentEditable) {
+          control = { el, boxed, weak: true, icon, outer, pointer: pointer || icon };
+        }
       }
       const at = found.length;
       if (control) found.push(control);
-      if (!isField(el)) {
-        // What lies in a label only passes the click on to its input.
-        const around = control ?? (tag === "label" && el.control ? { el } : outer);
-        for (const child of childrenOf(el)) if (child.nodeType === Node.ELEMENT_NODE) walk(child, around, cursor);
-      }
+      // What lies in a label only passes the click on to its input.
+      const around = control ?? (labels ? { el } : outer);
+      let cuts = boxed || (tag === "tr" ? false : undefined);
+      eachChild(el, tag, (child) => walk(child, around, cursor, (cuts ??= style.overflow !== "visible")));
       if (control?.weak && !standsAlone({ ...control, inner: found.slice(at + 1) })) found.splice(at, 1);
     };
-    const modal = roots().flatMap((root) => [...root.querySelectorAll(":modal")]);
+    const modal = (listened ?? roots()).flatMap((root) => [...root.querySelectorAll(":modal")]);
     const top = modal.length === 1 ? modal[0] : document.documentElement;
-    if (top) walk(top, null, false);
+    if (top) walk(top, null, false, false);
     const drawn = found.filter(({ el }) => isDrawn(el));
-    known = new WeakSet(drawn.map(({ el }) => el));
+    known = new Set(drawn.map(({ el }) => el));
     return drawn;
   }
 
   function isDrawn(el) {
-    if (el.localName === "area") return dw.reach.imageOf(el) && isOpaque(dw.reach.imageOf(el));
     if (isOpaque(el)) return true;
+    if (el.localName === "area") return dw.reach.imageOf(el) && isOpaque(dw.reach.imageOf(el));
     // A transparent input laid over its own styled picture takes the click; an element may also have no box of its own.
     const overlaid = el.localName === "select" || (el.localName === "input" && /checkbox|radio|file|range|color/.test(el.type));
     const parent = dw.dom.closest(parentOf(el), (node) => styleOf(node).display !== "contents");
-    return (overlaid ? el.checkVisibility({ visibilityProperty: true }) : styleOf(el).display === "contents") && isOpaque(parent);
+    return (overlaid ? el.checkVisibility({ visibilityProperty: true }) : styleOf(el).display === "contents") && parent !== null && isOpaque(parent);
   }
 
   return { ROWS, find, listen, surfaceOf, isControl: (el) => known.has(el) || isWidget(el) || el.hasAttribute("onclick") };

@@ -4,16 +4,35 @@ dw.dom = (() => {
   const frameIds = new WeakMap();
   const keys = new WeakMap();
   const held = [];
+  let anyClosed = false;
   const UNRENDERED = new Set(["script", "style", "noscript", "template", "head", "title", "desc", "defs"]);
 
-  const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
+  const shadowOf = (el) => el.shadowRoot ?? (anyClosed ? closedRoots.get(el) : undefined);
   const styleOf = (el) => getComputedStyle(el);
-  const squeeze = (text) => (text ?? "").replace(/[\s\u200b]+/g, " ").trim();
+  const squeeze = (text) => text ? text.replace(/[\s\u200b]+/g, " ").trim() : "";
+  // A Unicode class takes a millisecond to compile, so it is kept for the texts that need it.
+  const isWordy = (text) => /[a-z\d]/i.test(text) || (/[^\s!-~]/.test(text) && /[\p{L}\p{N}]/u.test(text));
+
+  // Remembers an answer until the present call returns: the page cannot change before that.
+  function fleeting(compute) {
+    let answers = null;
+    return (key) => {
+      if (!answers) queueMicrotask(() => (answers = null));
+      answers ??= new Map();
+      if (!answers.has(key)) answers.set(key, compute(key));
+      return answers.get(key);
+    };
+  }
+
+  // The browser's own `labels` searches the whole document for each field.
+  const labelsIn = fleeting((root) => Map.groupBy(root.querySelectorAll("label"), (label) => label.control));
+  const labelsOf = (el) => labelsIn(el.getRootNode()).get(el) ?? [];
 
   function childrenOf(el) {
-    const assigned = el.localName === "slot" ? el.assignedNodes() : [];
-    if (assigned.length) return assigned;
-    const folded = el.localName === "details" && !el.open;
+    const tag = el.localName;
+    const assigned = tag === "slot" && el.assignedNodes?.();
+    if (assigned?.length) return assigned;
+    const folded = tag === "details" && !el.open;
     const children = [];
     for (let node = (shadowOf(el) ?? el).firstChild; node; node = node.nextSibling) {
       if (!folded || node.localName === "summary") children.push(node);
@@ -21,11 +40,20 @@ dw.dom = (() => {
     return children;
   }
 
+  // The elements among them, without a list where none is needed.
+  function eachChild(el, tag, visit) {
+    if (tag === "slot" || tag === "details" || shadowOf(el)) {
+      for (const node of childrenOf(el)) if (node.nodeType === Node.ELEMENT_NODE) visit(node);
+    } else {
+      for (let child = el.firstElementChild; child; child = child.nextElementSibling) visit(child);
+    }
+  }
+
   function parentOf(node) {
     const parent = node.parentNode;
-    const closed = parent && closedRoots.get(parent);
+    const closed = anyClosed && parent && closedRoots.get(parent);
     const slot = closed ? [...closed.querySelectorAll("slot")].find((s) => s.assignedNodes().includes(node)) : null;
-    return node.assignedSlot ?? slot ?? (parent instanceof ShadowRoot ? parent.host : node.parentElement);
+    return node.assignedSlot ?? slot ?? node.parentElement ?? (parent instanceof ShadowRoot ? parent.host : null);
   }
 
   function closest(node, test) {
@@ -39,15 +67,16 @@ dw.dom = (() => {
   function roots({ closed = true } = {}) {
     const found = [document];
     for (const root of found) {
-      for (const el of root.querySelectorAll("*")) {
-        const shadow = closed ? shadowOf(el) : el.shadowRoot;
+      const all = root.querySelectorAll("*");
+      for (let index = 0, count = all.length; index < count; index++) {
+        const shadow = closed ? shadowOf(all[index]) : all[index].shadowRoot;
         if (shadow) found.push(shadow);
       }
     }
     return found;
   }
 
-  const isRendered = (el, style) => style.display !== "none" && !UNRENDERED.has(el.localName);
+  const isRendered = (el, style, display = style.display) => display !== "none" && !UNRENDERED.has(el.localName);
 
   // Calls `visit` on each visible text node under `el` until it returns true. `enter` can prune a subtree.
   function eachText(el, visit, enter = () => true) {
@@ -59,14 +88,16 @@ dw.dom = (() => {
     });
   }
 
-  const hasText = (el, enter) => eachText(el, (node) => /[\p{L}\p{N}]/u.test(node.data), enter);
+  const hasText = (el, enter) => eachText(el, (node) => isWordy(node.data), enter);
+
+  const elementsIn = (el) => [...childrenOf(el)].filter((node) => node.nodeType === Node.ELEMENT_NODE);
 
   // Has a box and is not hidden. Transparent elements pass: an invisible input over a styled one is common.
   function isShown(el) {
-    if (styleOf(el).display === "contents") return [...el.children].some(isShown) || hasText(el);
+    if (styleOf(el).display === "contents") return elementsIn(el).some(isShown) || hasText(el);
     if (!el.checkVisibility({ visibilityProperty: true })) return false;
     const { width, height } = el.getBoundingClientRect();
-    return (width > 0 && height > 0) || (styleOf(el).overflow === "visible" && [...el.children].some(isShown));
+    return (width > 0 && height > 0) || (styleOf(el).overflow === "visible" && elementsIn(el).some(isShown));
   }
 
   const isOpaque = (el) => el.checkVisibility({ visibilityProperty: true, opacityProperty: true });
@@ -84,13 +115,12 @@ dw.dom = (() => {
   }
 
   return {
-    childrenOf, closest, contains, eachText, focused, hasText, hold, isOpaque, isRendered, isShown,
-    parentOf, roots, shadowOf, squeeze, styleOf,
-    document: () => document,
+    childrenOf, closest, contains, eachChild, eachText, fleeting, focused, hasText, hold, isOpaque, isRendered, isShown, isWordy,
+    labelsOf, parentOf, roots, shadowOf, squeeze, styleOf,
     element: (key) => held[key],
     frameId: (el) => frameIds.get(el),
     // Only the protocol can see these two, so the driver hands them in.
-    adoptRoot: (root) => void closedRoots.set(root.host, root),
+    adoptRoot: (root) => void (closedRoots.set(root.host, root), (anyClosed = true)),
     adoptFrame: (owner, id) => (frameIds.set(owner, id), hold(owner)),
     closedRootCount: () => roots().filter((root) => root.mode === "closed").length,
   };

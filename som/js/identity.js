@@ -1,82 +1,69 @@
 // What makes a control itself, as digests: no text of the page leaves with a fingerprint.
 dw.identity = (() => {
-  const { element, hold } = dw.dom;
-  const { hint, isSecret, name, role, subjectOf } = dw.names;
+  const { contains, element, hold, isWordy, parentOf } = dw.dom;
+  const { core, dates, isPassing, skeleton, timeless } = dw.gist;
+  const { hint, isEditor, isField, isSecret, plainName, statedName, subjectOf } = dw.names;
   const { ancestor, census, headingOf, pieces, scopeOf, textOf } = dw.rows;
-
-  const pattern = (...parts) => new RegExp(parts.map((part) => part.source).join("|"), "giu");
-  const UNIT = /(?:ms|s|secs?|seconds?|secondes?|sekunden?|segundos?|m|mins?|minutes?|minuten?|minutos?|h|hrs?|hours?|heures?|stunden?|horas?|d|days?|jours?|tag(?:en)?|días?|w|weeks?|semaines?|wochen?|semanas?|mo|months?|mois|monat(?:en)?|mes(?:es)?|y|years?|ans?|jahr(?:en)?|años?)/u.source;
-  const SPAN = `(?:(?:about|over|almost|less than) )?(?:\\d+(?:[.,]\\d+)? ?|(?:an?|one|a few|une?|quelques|einer|einem|una) )${UNIT}(?!\\p{L})`;
-  const RELATIVE = pattern(
-    new RegExp(`(?:${SPAN},? ?)+ ?(?:ago|left|remaining)`, "u"),
-    new RegExp(`\\b(?:in|il y a|dans|vor|hace) ${SPAN}`, "u"),
-    /\b(?:just now|(?:moments?|seconds) ago|now|today|yesterday|l['’]instant|hier|aujourd['’]hui|gerade eben|heute|gestern|ahora|hoy|ayer)\b/u,
-  );
-  const MONTH = /(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\p{L}*\.?/u.source;
-  const DATED = pattern(
-    /\d{4}-\d\d-\d\d(?:T[\d:.+-]+Z?)?/u, /\b\d{1,2}[/.]\d{1,2}[/.]\d{4}\b/u, /\b\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m\b)?/u,
-    new RegExp(`\\b(?:(?:mon|tue|wed|thu|fri|sat|sun)\\p{L}*,? )?(?:\\d{1,2} ${MONTH}|${MONTH} \\d{1,2}\\b)(?:,? \\d{4})?`, "u"), /\b1\d{12}\b/u,
-  );
-  const NUMBER = /\d+(?:[.,]\d+)*/g;
-  const NAMES_A_THING = /(?:[#№]|\p{L}[-_/.]?|\b(?:id|no|nr|n°|ref|number|order|invoice|ticket|issue|item|line|row|task|job|build|version|user|room|commande|facture|bestellung|rechnung|pedido|factura)\W{0,3})$/iu;
-  const COUNTED = "(?:views?|likes?|comments?|votes?|visits?|visitors?|clicks?|hits?|replies|messages?|items?|times|unread|new|left|online|points?|stars?|count(?:er)?|total|stock|qty|quantity|score|updated?|seen|ticks?|age|step|vues?|ms|s|sec(?:ond)?s?|min(?:ute)?s?|h|%)";
-  const COUNT_BEFORE = new RegExp(`(?:[($€£×]|\\b${COUNTED}\\W{0,3})$`, "iu");
-  const COUNT_AFTER = new RegExp(`^ ?(?:${COUNTED}(?!\\p{L})|[€$])`, "iu");
+  const RECORD_KEY = /^data-(?!dw-|test|v-)(?:.+-)?(?:id|key|pk|uu?id)$/;
+  const ROW_HEIGHT = 100;
+  const FEW_TWINS = 100;
 
   function digest(...parts) {
-    const text = JSON.stringify(parts);
-    let [a, b] = [0x811c9dc5, 0x2545f491];
+    const text = parts.join("\u0001");
+    let a = 0x811c9dc5;
+    let b = 0x2545f491;
     for (let i = 0; i < text.length; i++) {
-      a = Math.imul(a ^ text.charCodeAt(i), 0x01000193);
-      b = Math.imul((b << 5 | b >>> 27) ^ text.charCodeAt(i), 0x9e3779b1);
+      const code = text.charCodeAt(i);
+      a = Math.imul(a ^ code, 0x01000193);
+      b = Math.imul((b << 5 | b >>> 27) ^ code, 0x9e3779b1);
     }
-    return [a, b].map((half) => (half >>> 0).toString(36)).join("-");
+    return `${(a >>> 0).toString(36)}-${(b >>> 0).toString(36)}`;
   }
 
-  const timeless = (text) => text.replace(RELATIVE, "~");
-  const skeleton = (text) => timeless(text).replace(DATED, "~").replace(NUMBER, "~").replace(/(~ \p{L}+?)s\b/gu, "$1");
-
-  // The pieces without their clocks and counters. A number stays if it names the row: "Order 1042", not "17 views".
-  function core(texts) {
-    let named = false;
-    return texts.map((text, index) => timeless(text).replace(DATED, "~").replace(NUMBER, (number, at, whole) => {
-      const [before, after] = [whole.slice(Math.max(0, at - 20), at), whole.slice(at + number.length)];
-      const small = number.length < 3 && (index > 0 || at > 0) && !/\p{L} $/u.test(before);
-      const count = COUNT_BEFORE.test(before) || COUNT_AFTER.test(after) || small || named;
-      if (count && !NAMES_A_THING.test(before)) return "~";
-      named = true;
-      return number;
-    }).replace(/(~ \p{L}+?)s\b/gu, "$1"));
+  function attributes(nodes, test) {
+    return nodes.flatMap((node) => node.getAttributeNames().filter((key) => test(key, node)).map((key) => `${key}=${node.getAttribute(key)}`)).join(" ");
   }
 
-  function attributes(el, row) {
-    const telling = ({ name: key }) => /^(id|name|href|for|value|data-(?!dw-|state|v-).*)$/.test(key) && !(key === "value" && isSecret(el));
-    return [subjectOf(el), row].flatMap((node) => [...node.attributes].filter(telling).map((a) => `${a.name}=${a.value}`)).join(" ");
-  }
+  const isTelling = (key, node) => /^(id|name|href|for|value|data-(?!dw-|state|v-).*)$/.test(key) && !(key === "value" && isSecret(node));
 
-  const fieldValues = (el, row) => [...row.querySelectorAll("input:not([type=checkbox], [type=radio], [type=hidden]), textarea")]
-    .filter((field) => field !== el && !isSecret(field)).slice(0, 10).map((field) => field.value);
+  // The key under which the application files the row.
+  const recordOf = (el, row) => attributes([subjectOf(el), row], (key) => RECORD_KEY.test(key));
+
+  const fieldValues = (el, row) => [...row.querySelectorAll("input, textarea")].slice(0, 10)
+    .filter((field) => field !== el && !/checkbox|radio|hidden/.test(field.type) && !isSecret(field)).map((field) => field.value).join("\n");
 
   // What its author calls the element around a control that has no twins.
   function shellOf(el) {
     const words = `${el.localName} ${el.getAttribute("class")} ${el.getAttribute("role")}`;
-    if (/row|item|entry/i.test(words) && el.getBoundingClientRect().height < 100) return "row";
+    if (/row|item|entry/i.test(words) && el.getBoundingClientRect().height < ROW_HEIGHT) return "row";
     return /row|item|entry|card|tile|dialog|modal/i.test(words) ? "card" : "";
   }
 
+  // Whether it is one of a series, in which another name means another control.
+  function isListed(el, mode) {
+    const subject = subjectOf(el);
+    if (isEditor(el) || (isField(subject) && !/checkbox|radio|button|submit/.test(subject.type))) return false;
+    if (mode !== "lone") return true;
+    if (/^\D+$/.test(subject.getAttribute("id") ?? "")) return false;
+    const alike = (a, b) => b?.localName === a.localName && (b.classList[0] === a.classList[0] || a.classList.length + b.classList.length === 1);
+    return [el, parentOf(el), parentOf(parentOf(el))].some((node) => node && [node.previousElementSibling, node.nextElementSibling]
+      .some((other) => alike(node, other) && (node === el || other.querySelector(CSS.escape(el.localName)))));
+  }
+
   // Controls of one kin could be taken for one another.
-  function kinships() {
-    const names = new Map(dw.marks.controls().map((el) => [el, name(subjectOf(el))]));
-    const digests = new Map();
+  function kinships(controls = dw.marks.controls()) {
+    const [names, kins, counts] = [new Map(), new Map(), new Map()];
     const kinOf = (el) => {
-      if (!names.has(el)) names.set(el, name(subjectOf(el)));
-      const traits = [el.localName, role(subjectOf(el)), subjectOf(el).getAttribute("type"), names.get(el) || `\n${hint(el)}`];
-      const text = traits.join(" ");
-      if (!digests.has(text)) digests.set(text, digest(...traits.slice(0, 3), skeleton(traits[3])));
-      return digests.get(text);
+      const subject = subjectOf(el);
+      if (!names.has(el)) names.set(el, plainName(subject));
+      const called = names.get(el) || `\n${hint(el)}`;
+      const traits = `${el.localName} ${subject.getAttribute("role")} ${subject.getAttribute("type")}`;
+      // Digits never tell kins apart, so names that differ only in them share one entry.
+      const text = `${traits} ${called.replace(/\d/g, "0")}`;
+      if (!kins.has(text)) kins.set(text, digest(traits, skeleton(called)));
+      return kins.get(text);
     };
-    const families = Map.groupBy(names.keys(), kinOf);
-    const counts = new Map();
+    const families = Map.groupBy(controls, kinOf);
     const countsOf = (kin) => counts.get(kin) ?? counts.set(kin, census(families.get(kin) ?? [])).get(kin);
     return { names, kinOf, families, countsOf, headings: new Map() };
   }
@@ -86,52 +73,100 @@ dw.identity = (() => {
     const row = ancestor(el, depth) ?? el;
     const counts = page.countsOf(kin);
     const label = page.names.get(el);
-    const own = pieces([el], () => false);
-    const called = own.length > 1 && !dw.names.statedName(el) ? own : [label];
+    const own = el.firstElementChild && !statedName(el) ? pieces([el], () => false) : [];
+    const called = own.length > 1 ? own : [{ text: label }];
     const around = textOf(el, scope, counts);
     const context = mode === "lone" ? [] : around;
     // Several of a kin in one row, as in a grid of checkboxes, go by their place in it.
-    const mates = counts.get(row) > 1 ? page.families.get(kin).filter((other) => page.names.get(other) === label && dw.dom.contains(row, other)) : [el];
-    const place = location.origin + location.pathname + (/^#[/!]/.test(location.hash) ? location.hash.split("?")[0] : "");
-    const exact = [...called, ...context].map(timeless).join("\n");
-    const marks = attributes(el, row);
+    const mates = counts.get(row) > 1 && mode !== "lone"
+      ? page.families.get(kin).filter((other) => page.names.get(other) === label && contains(row, other)) : [el];
+    const route = /^#[/!]/.test(location.hash) ? location.hash.split("?")[0] : "";
+    const seat = `${location.origin}${location.pathname}${route} ${mates.indexOf(el)}/${mates.length}`;
+    const raw = [...called, ...context].map(({ text }) => text).join("\n");
+    const exact = timeless(raw);
+    const [marks, record, values] = [attributes([subjectOf(el), row], isTelling), recordOf(el, row), fieldValues(el, row)];
     const [ownCore, aroundCore] = [core(called), core(around)];
     let key = kin;
     const levels = [
-      [place, ownCore, mode === "lone" ? [] : aroundCore, mates.indexOf(el), mates.length],
-      exact.match(DATED),
-      core([headingOf(row, page.headings)]),
-      [fieldValues(el, row), marks.replace(NUMBER, "")],
+      [seat, ...ownCore, "", ...(mode === "lone" ? [] : aroundCore)],
+      dates(exact) ?? [],
+      [headingOf(row, page.headings, (text) => core([{ text }])[0])],
+      [values, marks.replace(/\d+/g, ""), window === top ? "" : location.search],
       [exact, marks],
-    ].map((level) => (key = digest(key, level)));
-    const parts = row === el && mode === "row" ? ownCore : aroundCore;
+    ].map((level) => (key = digest(key, ...level)));
+    const [sources, gists] = row === el && mode === "row" ? [called, ownCore] : [around, aroundCore];
+    const parts = gists.filter((gist, index) => isWordy(gist) && (/\d/.test(gist) || !isPassing(sources[index])));
     return {
       key: hold(el), kin, levels,
+      loose: digest(kin, seat, ...core(called, true), "", ...core(context, true)),
       parts: parts.map((part) => digest(part)),
       numbered: parts.findIndex((part) => /\d/.test(part)),
-      title: digest(ownCore),
-      shell: shellOf(row),
-      text: [label, ...around].join(" · ").slice(0, 2000),
+      title: digest(...ownCore),
+      raw: digest(raw),
+      state: digest(raw, values, record),
+      record: record && digest(record),
+      shell: mode === "lone" ? shellOf(row) : "",
+      low: mode === "line" || row.localName === "tr" || row.getBoundingClientRect().height < ROW_HEIGHT,
+      text: [label, ...around.map(({ text }) => text)].join(" · ").slice(0, 2000),
     };
   }
 
-  const family = (kin, scope, page) => (page.families.get(kin) ?? []).map((el) => facts(el, scope, kin, page));
+  // In a long list, only a row that holds the rarest lasting word of a numbered row can be its twin.
+  function rivalsOf(numbered, scope, kin, page) {
+    const family = page.families.get(kin);
+    if (family.length - numbered.length < FEW_TWINS || scope[0] !== "row") return family;
+    const contentOf = (el) => `${page.names.get(el)} ${ancestor(el, scope[1])?.textContent}`;
+    const wordLists = numbered.map((el) => {
+      const gists = [...core([{ text: page.names.get(el) }], true), ...core(textOf(el, scope, page.countsOf(kin)), true)];
+      const content = contentOf(el);
+      return [...new Set(gists.join(" ").match(/[\w\u00c0-\ud7ff]+/g))].filter((word) => content.includes(word));
+    });
+    if (wordLists.some((words) => !words.length)) return family;
+    const uses = Map.groupBy(wordLists.flat(), (word) => word);
+    const rarest = (words) => words.sort((a, b) => uses.get(a).length - uses.get(b).length || b.length - a.length)[0];
+    const sieve = new RegExp(wordLists.map(rarest).join("|"));
+    return family.filter((el) => sieve.test(contentOf(el)));
+  }
+
+  // The controls inside `node`. They come in the order of the page, so they lie side by side with `el`.
+  function controlsIn(node, el) {
+    const all = dw.marks.controls();
+    let from = all.indexOf(el);
+    let to = from + 1;
+    if (from < 0) return [el];
+    while (from > 0 && contains(node, all[from - 1])) from--;
+    while (to < all.length && contains(node, all[to])) to++;
+    return all.slice(from, to);
+  }
 
   return {
-    // For a numbering: the kin and the scope of each mark.
-    classify(keys) {
+    // A survey with the families of its marks, in one go: the page cannot change between the two.
+    survey(options) {
+      const found = dw.marks.survey(options);
       const page = kinships();
-      return keys.map(element).map((el) => ({ kin: page.kinOf(el), scope: scopeOf(el, page.countsOf(page.kinOf(el))) }));
+      const groups = Map.groupBy(found.entries.filter((entry) => !entry.frame).map((entry) => element(entry.key)), (el) => {
+        const kin = page.kinOf(el);
+        return JSON.stringify([kin, scopeOf(el, page.countsOf(kin))]);
+      });
+      found.families = [...groups].map(([family, numbered]) => {
+        const [kin, scope] = JSON.parse(family);
+        const members = rivalsOf(numbered, scope, kin, page).map((el) => ({ ...facts(el, scope, kin, page), text: undefined }));
+        return { kin, scope, members, keys: numbered.map(hold) };
+      });
+      return found;
     },
     // For each kin and scope: the facts of every such control in the document, in view or not.
     families(wanted) {
       const page = kinships();
-      return wanted.map(([kin, scope]) => family(kin, scope, page));
+      return wanted.map(([kin, scope]) => (page.families.get(kin) ?? []).filter((el) => el.isConnected).map((el) => facts(el, scope, kin, page)));
     },
     // The facts of a marked element as it stands now; null once it has left the document.
     recheck(key, scope) {
-      const [el, page] = [element(key), kinships()];
-      return el.isConnected ? facts(el, scope, page.kinOf(el), page) : null;
+      const el = element(key);
+      if (!el.isConnected) return null;
+      const [mode, depth] = scope;
+      const page = kinships(mode === "lone" ? [el] : controlsIn(ancestor(el, depth + (mode === "line")), el));
+      return { ...facts(el, scope, page.kinOf(el), page), listed: isListed(el, scope[0]) };
     },
   };
 })();

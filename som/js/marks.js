@@ -27,9 +27,9 @@ dw.marks = (() => {
   }
 
   // Whether scrolling the page or a panel could bring a box into `area`.
-  function liesOutside(el, rect, area, page, era) {
+  function liesOutside({ el, boxed }, rect, area, page, era) {
     let away = false;
-    for (const clip of clips(el, era)) {
+    for (const clip of boxed ? clips(el, era) : []) {
       if (isRoomy(overlap(rect, clip.rect))) continue;
       if (!clip.scrolls || !isRoomy(clip.rect)) return false;
       [rect, away] = [clip.rect, true];
@@ -45,40 +45,65 @@ dw.marks = (() => {
   }
 
   // `area` is the part of the viewport that is in the image; with `whole`, the part of the page.
-  function survey({ area, whole, framed }) {
+  function locate({ area, whole, framed }) {
     controls = dw.controls.find();
     area = whole ? area : overlap(area ?? viewport(), viewport());
     const [page, era] = [pageBox(), {}];
     const candidates = [];
     let outside = 0;
     for (const control of controls) {
-      const rects = rectsOf(control.el);
+      const { el, boxed, frame } = control;
+      const bounds = el.getBoundingClientRect();
+      let rect = box(bounds.left, bounds.top, bounds.right, bounds.bottom);
+      // One box is enough for a control that is far from the area, as most are on a long page.
+      const plain = isRoomy(rect) && !isRoomy(overlap(rect, area));
+      const rects = plain ? [rect] : rectsOf(el);
       if (!rects.length) continue;
-      const rect = union(rects);
-      const away = () => liesOutside(control.el, rect, area, page, era);
-      if (control.frame) {
+      if (!plain) rect = union(rects);
+      if (frame) {
         candidates.push(frameEntry(control, area, era));
       } else if (rect.right - rect.left <= 2 && rect.bottom - rect.top <= 2) {
         continue; // Meant for screen readers only.
-      } else if (isRoomy(overlap(rect, area))) {
-        const seen = overlap(uncut(control.el, rect, era), area);
-        candidates.push({ el: control.el, rect: seen, spots: [...spots(control.el, area, era)], away: away() });
-      } else if (away()) {
+      } else if (!plain && isRoomy(overlap(rect, area))) {
+        const seen = overlap(boxed ? uncut(el, rect, era) : rect, area);
+        const away = boxed && liesOutside(control, rect, area, page, era);
+        // For the whole page the hit tests scroll, so the points must be known before the first.
+        const all = whole || framed ? [...spots(el, area, era)] : null;
+        candidates.push({ el, rect: seen, all, away });
+      } else if (liesOutside(control, rect, area, page, era)) {
         outside++;
       }
     }
     const entries = withHitTest(whole, (hit) => candidates.flatMap((candidate) => {
       if (candidate.frame) return [candidate];
-      const { el, rect, away } = candidate;
-      const hits = (spot) => belongs(el, hit(...spot));
+      const { el, rect, all, away } = candidate;
+      const hits = ([x, y]) => belongs(el, hit(x, y));
       // In a frame every point is kept, since the page around it may cover some.
-      const points = framed ? candidate.spots.filter(hits) : [];
-      if (framed ? points.length : candidate.spots.some(hits)) return [{ key: hold(el), rect, points }];
+      const points = framed ? all.filter(hits) : undefined;
+      const centre = [(rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2];
+      if (framed ? points.length : hits(centre) || (all ?? [...spots(el, area, era)]).some(hits)) return [{ key: hold(el), rect, points }];
       outside += away;
       return [];
     }));
-    for (const entry of entries) if (!entry.frame) entry.facts = dw.names.describe(element(entry.key));
     return { entries, outside };
+  }
+
+  function describe(entries) {
+    for (const entry of entries) entry.facts = dw.names.describe(element(entry.key));
+    const namesakes = Map.groupBy(entries, (entry) => entry.facts.name);
+    const vague = entries.filter(({ facts }) => !facts.name || namesakes.get(facts.name).length > 1);
+    const contexts = dw.rows.contexts(vague.map((entry) => entry.key), vague.map((entry) => entry.facts.name));
+    vague.forEach((entry, index) => (entry.facts.context = contexts[index]));
+  }
+
+  // The same, with what is said of each control unless it is `mute`. A page without frames gets its markers at once.
+  function survey(options) {
+    const found = locate(options);
+    const own = found.entries.filter((entry) => !entry.frame);
+    if (!options.mute) describe(own);
+    found.marked = !options.framed && own.length === found.entries.length;
+    if (found.marked) assign(own.map((entry, index) => [entry.key, index + 1]));
+    return found;
   }
 
   // Of each list of points, those at which the frame `key` is not covered.
@@ -97,7 +122,7 @@ dw.marks = (() => {
   const bearing = (id) => marked().filter((el) => el.getAttribute(MARKER) === `${id}`).map(hold);
 
   return {
-    MARKER, assign, bearing, survey, through,
+    MARKER, assign, bearing, locate, survey, through,
     controls: () => controls.filter((control) => !control.frame).map((control) => control.el),
     numberOf: (el) => numbers.get(el),
   };

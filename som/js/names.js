@@ -1,6 +1,6 @@
 // What an element is called and what state it is in: ARIA role, accessible name, value.
 dw.names = (() => {
-  const { childrenOf, closest, eachText, isRendered, parentOf, squeeze, styleOf } = dw.dom;
+  const { childrenOf, closest, eachText, isRendered, labelsOf, parentOf, squeeze, styleOf } = dw.dom;
   // The driver cuts names much shorter, but only after masking secrets, which a cut here could split.
   const LONGEST = 2000;
   const MAX_OPTIONS = 50;
@@ -39,8 +39,8 @@ dw.names = (() => {
   }
 
   function generated(el, pseudo) {
-    const strings = getComputedStyle(el, pseudo).content.match(/^"(.*)"$/)?.[1] ?? "";
-    return strings.replace(/.*" \/ "/, "").replace(/\\[0-9a-f]+ ?|\p{Co}/gu, "");
+    const strings = getComputedStyle(el, pseudo).content.match(/^"(.*)"$/)?.[1];
+    return strings ? strings.replace(/.*" \/ "/, "").replace(/\\[0-9a-f]+ ?|\p{Co}/gu, "") : "";
   }
 
   function ownLabel(el) {
@@ -76,11 +76,10 @@ dw.names = (() => {
 
   // The name that the author gave, as against the one that the content gives.
   function statedName(el) {
-    const ids = el.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
-    const sources = ids.map((id) => el.getRootNode().getElementById?.(id)).filter(Boolean);
-    const labelled = squeeze(sources.map((source) => ownLabel(source) || content(source, { hidden: true })).join(" "));
+    const sources = el.getAttribute("aria-labelledby")?.split(/\s+/).map((id) => el.getRootNode().getElementById?.(id)).filter(Boolean);
+    const labelled = sources && squeeze(sources.map((source) => ownLabel(source) || content(source, { hidden: true })).join(" "));
     return labelled || squeeze(el.getAttribute("aria-label")) ||
-      squeeze([...(el.labels ?? [])].map((label) => content(label)).join(" ")) || squeeze(ownLabel(el));
+      squeeze(labelsOf(el).map((label) => content(label)).join(" ")) || squeeze(ownLabel(el));
   }
 
   function name(el) {
@@ -91,8 +90,14 @@ dw.names = (() => {
     return text.slice(0, LONGEST);
   }
 
+  // The name, for all the controls of a page: most hold one text and nothing else, and then no style need be asked.
+  function plainName(el) {
+    const bare = !el.firstElementChild && !dw.dom.shadowOf(el) && !isField(el) && !el.hasAttribute("contenteditable");
+    return (bare && (statedName(el) || squeeze(el.textContent)).slice(0, LONGEST)) || name(el);
+  }
+
   const isDisabled = (el) => subjectOf(el).matches(":disabled") ||
-    closest(el, (node) => node.getAttribute("aria-disabled") === "true") !== null;
+    (el.getRootNode() === document && !el.assignedSlot ? el.closest("[aria-disabled=true]") : closest(el, (node) => node.ariaDisabled === "true")) !== null;
 
   function ariaFlag(el, attribute) {
     return { true: true, false: false, mixed: "mixed" }[el.getAttribute(attribute)];
@@ -163,7 +168,7 @@ dw.names = (() => {
   }
 
   return {
-    brief, checked, content, describe, hint, isDisabled, isEditor, isField, isSecret, name, role, statedName, subjectOf, value,
+    brief, checked, content, describe, hint, isDisabled, isEditor, isField, isSecret, name, plainName, role, statedName, subjectOf, value,
     concealed,
   };
 })();

@@ -1,106 +1,152 @@
-// Draw the numbers above everything, where they hide neither one another nor the page's text.
+// Draw the numbers above everything: each on its own box, where it hides neither another nor the page's text.
 dw.overlay = (() => {
-  const { box, isRoomy, overlap, rectsOf } = dw.reach;
+  const { box, isRoomy, overlap } = dw.reach;
   const COLOURS = ["#c4001a", "#0b52c7", "#006b2d", "#8a1bb5", "#9a4300", "#00616e"];
-  const [HEIGHT, DIGIT, PADDING, CELL] = [13, 7, 2, 64];
-  const COST = { label: 400, ownText: 30, ownSmall: 12, text: 4, otherBox: 1.5, ownLarge: 0.3 };
+  const [HEIGHT, DIGIT, PADDING, CELL, NEAR] = [13, 7, 2, 64, 3];
+  // For each pixel that a label hides. "near" is the margin of another control, to which the label would seem to belong.
+  const COST = { label: 400, text: 14, icon: 5, unknown: 4, box: 3, near: 0.5 };
+  const WIDE = 240;
   let host = null;
 
   const areaOf = (r) => Math.max(0, r.right - r.left) * Math.max(0, r.bottom - r.top);
+  const shared = (a, b) => Math.max(0, Math.min(a.right, b.right) - Math.max(a.left, b.left)) *
+    Math.max(0, Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top));
+  const grown = (r, x, y = x) => box(r.left - x, r.top - y, r.right + x, r.bottom + y);
 
   // Obstacles by cell, so that placing a label costs the same on any page.
   class Grid {
     cells = new Map();
 
-    *keys(r) {
-      for (let y = Math.floor(r.top / CELL); y <= r.bottom / CELL; y++) {
-        for (let x = Math.floor(r.left / CELL); x <= r.right / CELL; x++) yield y * 4096 + x;
+    each(r, visit) {
+      for (let y = Math.floor(r.top / CELL); y * CELL <= r.bottom; y++) {
+        for (let x = Math.floor(r.left / CELL); x * CELL <= r.right; x++) visit(y * 4096 + x);
       }
     }
 
-    add(rect, kind) {
-      const item = { rect, kind };
-      for (const key of this.keys(rect)) this.cells.get(key)?.push(item) ?? this.cells.set(key, [item]);
+    add(rect, kind, mark) {
+      const item = { rect, kind, mark, cost: COST[kind] };
+      if (isRoomy(rect)) this.each(rect, (key) => this.cells.get(key)?.push(item) ?? this.cells.set(key, [item]));
     }
 
     near(rect) {
-      return new Set([...this.keys(rect)].flatMap((key) => this.cells.get(key) ?? []));
+      const found = new Set();
+      this.each(rect, (key) => this.cells.get(key)?.forEach((item) => shared(item.rect, rect) && found.add(item)));
+      return [...found];
     }
   }
 
-  function addText(grid, area) {
-    const inArea = (el) => {
-      const rect = el.getBoundingClientRect();
-      return !isRoomy(rect) || isRoomy(overlap(rect, area));
+  // A field's text is no node. It starts at one side, and its length is a fair guess.
+  function fieldText(el, r) {
+    if (!/^(text|search|email|url|tel|password|textarea)$/.test(el.type)) return grown(r, -2);
+    const { fontSize, paddingLeft, direction, textAlign } = dw.dom.styleOf(el);
+    const size = parseFloat(fontSize);
+    const length = (el.value || el.placeholder).length * size * 0.6;
+    if (el.type === "textarea" && length) return grown(r, -2);
+    const middle = (r.top + r.bottom) / 2;
+    const plain = direction === "ltr" && /start|left/.test(textAlign);
+    const right = plain ? Math.min(r.right, r.left + parseFloat(paddingLeft) + length + 2) : r.right;
+    return box(r.left, middle - size / 2, length ? right : r.left, middle + size / 2);
+  }
+
+  function addContent(grid, area) {
+    const range = new Range();
+    const walk = (el) => {
+      const r = el.getBoundingClientRect();
+      if (isRoomy(r) && !shared(r, area) && el !== document.body && el !== document.documentElement) return;
+      if (!isRoomy(r) && dw.dom.styleOf(el).display === "none") return;
+      if (dw.names.isField(el)) return grid.add(overlap(fieldText(el, r), area), "text");
+      const nodes = dw.dom.childrenOf(el);
+      const small = r.right - r.left <= 48 && r.bottom - r.top <= 48;
+      if (small && (el.localName === "svg" || el.localName === "img" || (!nodes.length && /^(i|span|button|a)$/.test(el.localName)))) {
+        return grid.add(grown(r, -1), "icon");
+      }
+      for (const node of nodes) {
+        if (node.nodeType === Node.ELEMENT_NODE) walk(node);
+        if (node.nodeType !== Node.TEXT_NODE || !/\S/.test(node.data) || dw.dom.styleOf(el).visibility !== "visible") continue;
+        range.selectNode(node);
+        // Glyphs do not fill their line box.
+        for (const line of range.getClientRects()) grid.add(overlap(grown(line, 0, -0.15 * line.height), area), "text");
+      }
     };
-    dw.dom.eachText(document.documentElement, (node) => {
-      if (!/\S/.test(node.data)) return;
-      // Glyphs do not fill their line box.
-      for (const r of rectsOf(node)) grid.add(overlap(box(r.left, r.top + 2, r.right, r.bottom - 1), area), "text");
-    }, (el) => el === document.body || inArea(el));
+    walk(document.documentElement);
+  }
+
+  // Top left corners, best first. Each lies along a side of the box or inside it, never off a corner.
+  function places({ left, top, right, bottom }, width) {
+    const [end, low] = [right - width, bottom - HEIGHT];
+    const level = bottom - top > 3 * HEIGHT ? top : (top + low) / 2;
+    const centre = (left + end) / 2;
+    const inside = right - left >= width + 8 && bottom - top >= HEIGHT ? [[left, top], [end, level], [end, top], [end, low], [left, low]] : [];
+    const beside = [[left, top - HEIGHT], [left - width, level], [right, level], [end, top - HEIGHT], [left, bottom], [end, bottom]];
+    const astride = [[left - width / 2, level], [right - width / 2, level], [left, top - HEIGHT / 2], [end, top - HEIGHT / 2],
+      [left, bottom - HEIGHT / 2], [end, bottom - HEIGHT / 2], [centre, top - HEIGHT], [centre, bottom], [centre, level]];
+    return right - left > WIDE || bottom - top > 3 * HEIGHT ? [...inside, ...beside, ...astride] : [...beside, ...inside, ...astride];
   }
 
   function place(mark, grid, area) {
-    const { left, top, right, bottom } = mark.rect;
     const width = `${mark.id}`.length * DIGIT + 2 * PADDING;
-    const small = mark.opaque || bottom - top < 3 * HEIGHT;
-    const [above, inLow] = [top - HEIGHT, bottom - HEIGHT];
-    const corners = [
-      [left, above], [left - width, top], [right, top], [right - width, above], [left, bottom], [right - width, bottom],
-      [left, top], [right - width, top], [right - width, inLow], [left, inLow], [left - width, above], [right, above],
-      [(left + right - width) / 2, above], [(left + right - width) / 2, bottom], [left - width, bottom], [right, bottom],
-    ];
+    const size = areaOf(mark.rect);
+    // The box of a row or a card around the control is no rival.
+    const around = grid.near(grown(mark.rect, width + NEAR, HEIGHT + NEAR)).filter(({ rect, kind, mark: other }) =>
+      (kind !== "box" && kind !== "near") || (other !== mark && shared(rect, mark.rect) < size - 1));
     let best = null;
-    for (const [rank, [x, y]] of corners.entries()) {
+    let rank = 0;
+    for (const [x, y] of places(mark.rect, width)) {
+      if (best && best.cost <= rank * 2) break;
       const px = Math.round(Math.max(area.left, Math.min(x, area.right - width)));
       const py = Math.round(Math.max(area.top, Math.min(y, area.bottom - HEIGHT)));
       const label = box(px, py, px + width, py + HEIGHT);
-      let cost = rank * 4;
-      for (const { rect, kind } of grid.near(label)) {
-        const own = kind === "text" && areaOf(overlap(rect, mark.rect)) > areaOf(rect) / 2;
-        const around = kind === "otherBox" && areaOf(overlap(rect, mark.rect)) >= areaOf(mark.rect);
-        const weight = rect === mark.rect ? COST[small ? "ownSmall" : "ownLarge"] : around ? 0 : COST[own ? "ownText" : kind];
-        cost += weight * areaOf(overlap(rect, label));
-      }
+      let cost = rank++ * 2;
+      for (let n = 0; n < around.length && !(cost >= best?.cost); n++) cost += around[n].cost * shared(around[n].rect, label);
       if (!best || cost < best.cost) best = { label, cost };
-      if (best.cost <= rank * 4) break;
     }
     grid.add(best.label, "label");
-    return best.label;
+    const taken = around.map((item) => item.mark?.colour);
+    const turn = COLOURS.map((_, index) => COLOURS[(mark.id + index) % COLOURS.length]);
+    mark.colour = turn.find((colour) => !taken.includes(colour)) ?? turn[0];
+    mark.label = best.label;
   }
+
+  const XHTML = "http://www.w3.org/1999/xhtml";
 
   // Styles go through the CSSOM, which no content policy forbids.
   function block(parent, rect, origin, css) {
-    const el = parent.appendChild(document.createElementNS("http://www.w3.org/1999/xhtml", "div"));
+    const el = parent.appendChild(document.createElementNS(XHTML, "div"));
     el.style.cssText = `position:absolute;box-sizing:border-box;left:${rect.left - origin.left}px;top:${rect.top - origin.top}px;` +
       `width:${rect.right - rect.left}px;height:${rect.bottom - rect.top}px;${css}`;
     return el;
   }
 
-  // `marks` and `area` are in the viewport's coordinates. A mark is `opaque` if its text cannot be seen from here.
-  function draw(marks, area) {
+  // Each of `boxes` is an element's key, or null for one in another frame, and its sides in the viewport's coordinates.
+  function arrange(boxes, area) {
+    const marks = boxes.map(([key, ...sides], index) => ({ id: index + 1, key, rect: box(...sides) }));
     const grid = new Grid();
-    addText(grid, area);
-    for (const mark of marks) grid.add(mark.rect, "otherBox");
-    const labels = marks.map((mark) => place(mark, grid, area));
+    addContent(grid, area);
+    for (const mark of marks) {
+      grid.add(mark.rect, "box", mark);
+      grid.add(grown(mark.rect, NEAR), "near", mark);
+      if (mark.key === null) grid.add(grown(mark.rect, -2), "unknown");
+    }
+    // A small control has the fewest places, so it chooses first.
+    for (const mark of marks.toSorted((a, b) => Math.min(areaOf(a.rect), 4000) - Math.min(areaOf(b.rect), 4000))) place(mark, grid, area);
+    return marks;
+  }
 
-    host = document.createElementNS("http://www.w3.org/1999/xhtml", "diwall-marks");
+  function draw(boxes, area) {
+    const marks = arrange(boxes, area);
+    host = document.createElementNS(XHTML, "diwall-marks");
     host.style.cssText = "all:initial!important;display:contents!important";
     // A popover lies in the top layer, above dialogs; in a shadow root the page's styles cannot reach it.
     const origin = { left: -scrollX, top: -scrollY };
     const layer = block(host.attachShadow({ mode: "closed" }), area, origin,
       "right:auto;bottom:auto;margin:0;padding:0;border:0;background:none;overflow:clip;pointer-events:none;direction:ltr;" +
       `font:bold 12px/${HEIGHT}px sans-serif;color:#fff;text-align:center;zoom:${1 / (document.documentElement.currentCSSZoom ?? 1)}`);
-    const colour = (mark) => COLOURS[mark.id % COLOURS.length];
-    for (const mark of marks) block(layer, mark.rect, area, `outline:2px solid ${colour(mark)};outline-offset:-1px`);
-    marks.forEach((mark, index) => {
-      block(layer, labels[index], area, `background:${colour(mark)}`).textContent = mark.id;
-    });
+    for (const { rect, colour } of marks) block(layer, rect, area, `outline:1px solid ${colour}`);
+    for (const { id, label, colour } of marks) block(layer, label, area, `background:${colour}`).textContent = id;
     layer.popover = "manual";
     document.documentElement.append(host);
     layer.showPopover();
-    return labels;
   }
 
-  return { draw, erase: () => host?.remove() };
+  return { arrange, draw, erase: () => host?.remove() };
 })();

@@ -58,7 +58,7 @@ dw.reach = (() => {
 
   // A label and its input act as one.
   const belongs = (el, hit) => hit !== null && (contains(el, hit) || (el.localName === "label" && el.control === hit) ||
-    (el.labels?.length > 0 && closest(hit, (node) => node.localName === "label")?.control === el));
+    (dw.dom.labelsOf(el).length > 0 && closest(hit, (node) => node.localName === "label")?.control === el));
 
   const clipsOf = new WeakMap();
   // The ancestors that cut their content, innermost first. `era` tells a fresh answer from a remembered one.

@@ -1,6 +1,6 @@
 // What tells twins apart: the row or card around a control, as pieces of text.
 dw.rows = (() => {
-  const { childrenOf, contains, element, hasText, isRendered, parentOf, squeeze, styleOf } = dw.dom;
+  const { childrenOf, contains, element, fleeting, hasText, isRendered, isWordy, parentOf, squeeze, styleOf } = dw.dom;
   const { concealed, hint, isEditor, isField, name } = dw.names;
   const { ROWS } = dw.controls;
   const MAX_PIECES = 40;
@@ -10,26 +10,43 @@ dw.rows = (() => {
   const isTop = (el) => !el || el.matches("body, html, main");
   const isText = (node) => node?.nodeType === Node.TEXT_NODE && /\S/.test(node.data);
 
-  // The visible text of `nodes`, in one piece for each cell, block or free-standing span.
+  // What a node adds to the text around it. A row is read once for each of its controls.
+  const lookOf = fleeting((node) => {
+    if (node.nodeType === Node.TEXT_NODE) return node.data && { text: node.data, source: isText(node) ? node.parentElement : null };
+    if (node.nodeType !== Node.ELEMENT_NODE) return null;
+    if (isField(node)) return { mute: true };
+    const style = styleOf(node);
+    const { display } = style;
+    if (!isRendered(node, style, display) || style.visibility !== "visible") return null;
+    if (isEditor(node) || concealed.has(node)) return { mute: true };
+    const inline = display === "inline" && node.localName !== "br";
+    const alt = node.localName === "img" ? ` ${node.alt} ` : "";
+    return { alt, children: childrenOf(node), follows: inline && isText(node.previousSibling), leads: inline && isText(node.nextSibling) };
+  });
+
+  // The visible text of `nodes`, in one piece for each cell, block or free-standing span, with the element that holds it.
   function pieces(nodes, skip) {
     const found = [];
     let piece = "";
+    let source = null;
     const flush = () => {
-      if (/[\p{L}\p{N}]/u.test(piece)) found.push(squeeze(piece).slice(0, 2000));
-      piece = "";
+      if (isWordy(piece)) found.push({ text: squeeze(piece).slice(0, 2000), source });
+      [piece, source] = ["", null];
     };
     const add = (node) => {
       if (found.length >= MAX_PIECES) return;
-      if (node.nodeType === Node.TEXT_NODE) piece += node.data;
-      if (node.nodeType !== Node.ELEMENT_NODE) return;
-      const style = styleOf(node);
-      if (!isRendered(node, style) || style.visibility !== "visible") return;
-      if (skip(node) || isField(node) || isEditor(node) || concealed.has(node)) return flush();
-      const inSentence = style.display === "inline" && node.localName !== "br" && /\p{L}\W?\s*$/u.test(isText(node.previousSibling) ? piece : "");
-      if (!inSentence) flush();
-      piece += node.localName === "img" ? ` ${node.alt} ` : "";
-      childrenOf(node).forEach(add);
-      if (!(style.display === "inline" && isText(node.nextSibling))) flush();
+      const look = lookOf(node);
+      if (!look) return;
+      if (look.text) {
+        piece += look.text;
+        source ??= look.source;
+        return;
+      }
+      if (look.mute || skip(node)) return flush();
+      if (!(look.follows && /[a-z\u00c0-\ud7ff]\W?\s*$/i.test(piece))) flush();
+      piece += look.alt;
+      look.children.forEach(add);
+      if (!look.leads) flush();
     };
     nodes.forEach(add);
     flush();
@@ -94,7 +111,7 @@ dw.rows = (() => {
   }
 
   // The heading under which an element stands. `memo` keeps a long list from being walked once for each row.
-  function headingOf(el, memo = new Map()) {
+  function headingOf(el, memo, reduce = (text) => text) {
     const trail = [];
     let heading = "";
     for (let node = el; node && !heading; ) {
@@ -107,15 +124,16 @@ dw.rows = (() => {
       node = previous ?? parentOf(node);
       const titled = previous ? (previous.matches(HEADINGS) ? previous : previous.matches("header") && previous.querySelector(HEADINGS)) : null;
       heading = titled ? dw.names.content(titled) : previous || !node ? "" : squeeze(node.getAttribute("aria-label"));
+      heading &&= reduce(heading);
     }
     for (const node of trail) memo.set(node, heading);
     return heading;
   }
 
   // The `contexte` of the marks that need one.
-  function contexts(keys) {
+  function contexts(keys, names = keys.map((key) => name(dw.names.subjectOf(element(key))))) {
     const all = keys.map(element);
-    const labels = new Map(all.map((el) => [el, name(dw.names.subjectOf(el))]));
+    const labels = new Map(all.map((el, index) => [el, names[index]]));
     const groups = Map.groupBy(all, (el) => labels.get(el) || `\n${el.localName} ${hint(el)}`);
     const result = new Map();
     const headings = new Map();
@@ -124,7 +142,7 @@ dw.rows = (() => {
       const rows = twins.map((el) => {
         const scope = scopeOf(el, counts);
         const text = textOf(el, scope, counts);
-        return (scope[0] === "lone" && text.length > 4 ? textOf(el, ["line", 0], counts).slice(0, 1) : text).join(" ");
+        return (scope[0] === "lone" && text.length > 4 ? textOf(el, ["line", 0], counts).slice(0, 1) : text).map((piece) => piece.text).join(" ");
       });
       const tally = Map.groupBy(rows, (row) => row);
       twins.forEach((el, index) => {
