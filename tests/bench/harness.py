@@ -71,7 +71,8 @@ class Bench:
             out.seek(0)
             err.seek(0)
             stdout, stderr = out.read(), err.read()
-        said = f"{stdout[:2000]}{stderr[-2000:]}"
+        # A batch's one failure would be lost among its successes.
+        said = stdout[max(stdout.find('{"succes":false'), 0) :][:1000] + stderr[-2000:]
         require(process.returncode == code, f"exit {process.returncode} from {shlex.join(words)}\n{said}")
         return Run(ms, stdout)
 

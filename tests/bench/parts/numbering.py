@@ -13,6 +13,7 @@ RUNS = 9
 def measure(bench):
     small = added(bench, 2_000)
     bench.report("2,000 controls", small, "ms", at_most=60)
+    require(median(small) > 0, "noise outweighs the numbering: take more runs, on a quiet machine")
     large = added(bench, 20_000)
     bench.report("20,000 controls", large, "ms", at_most=600)
     bench.report("20,000 / 2,000, of the medians", [median(large) / median(small)], "x", at_most=10)
