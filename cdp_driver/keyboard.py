@@ -1,5 +1,6 @@
 """Key names, and what a US keyboard sends for each."""
 
+import sys
 from typing import NamedTuple
 
 ALT, CONTROL, META, SHIFT = 1, 2, 4, 8
@@ -23,11 +24,21 @@ NAMED = {
         *(Key(name, name, 33 + n) for n, name in enumerate(("PageUp", "PageDown", "End", "Home"))),
         *(Key(f"Arrow{way}", f"Arrow{way}", 37 + n) for n, way in enumerate(("Left", "Up", "Right", "Down"))),
         *(Key(name, name, n) for name, n in {"Backspace": 8, "Tab": 9, "Escape": 27, "Insert": 45}.items()),
-        *(Key(name, name, n) for name, n in {"Delete": 46, "ContextMenu": 93}.items()),
+        *(Key(name, name, n) for name, n in {"Delete": 46, "ContextMenu": 93, "CapsLock": 20}.items()),
     )
 } | {"space": Key(" ", "Space", 32, " ")}
-ALIASES = {"ctrl": "control", "cmd": "meta", "esc": "escape", "return": "enter", "del": "delete"} | {
-    way: f"arrow{way}" for way in ("left", "up", "right", "down")
+ALIASES = {
+    "ctrl": "control",
+    "cmd": "meta",
+    "command": "meta",
+    "option": "alt",
+    "esc": "escape",
+    "return": "enter",
+    "del": "delete",
+    "pgup": "pageup",
+    "pgdn": "pagedown",
+    **{way: f"arrow{way}" for way in ("left", "up", "right", "down")},
+    "controlormeta": "meta" if sys.platform == "darwin" else "control",
 }
 # Each key: its character, its character with Shift, its code and its number.
 LAYOUT = (
@@ -51,6 +62,7 @@ CHARACTERS = {" ": NAMED["space"]} | {
     for sign in (plain, upper)
 }
 WITH_SHIFT = {plain: upper for plain, upper, _, _ in LAYOUT}
+BY_CODE = {code.lower(): plain for plain, _, code, _ in LAYOUT}
 
 
 def key_of(character: str) -> Key:
@@ -63,7 +75,10 @@ def parse_chord(chord: str) -> tuple[list[Key], Key]:
     held = [_named(name) for name in names]
     if wrong := [key.key for key in held if key.key not in MODIFIERS]:
         raise ValueError(f"{wrong[0]} is not one of the modifiers {', '.join(MODIFIERS)}")
-    if len(last) != 1:
+    last = BY_CODE.get(last.strip().lower(), last.strip() or last)
+    if not last:
+        raise ValueError(f'"{chord}" names no key after its +')
+    if len(last) != 1 or not last.isprintable():
         return held, _named(last)
     if NAMED["shift"] in held:
         return held, key_of(WITH_SHIFT.get(last, last))

@@ -12,6 +12,7 @@ from cdp_driver.scenario.language import EXCLUSIVE, KEYS, SCENARIO_KEYS, SECRET,
 from cdp_driver.scenario.parse import Unquoted
 
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+WHOLE_NUMBER = r"[+-]?[0-9]{1,18}(\.0+)?"
 EXPECTED = {
     "text": "a text that is not empty",
     "any text": "a text",
@@ -40,7 +41,10 @@ def check_action(data: Any) -> Json:
     if not isinstance(data, dict):
         raise ValueError('an action is an object, such as {"id": 7}')
     if "type" not in data and "id" not in data:
-        raise ValueError('it has no "type", and no "id"')
+        known = (*KEYS, "type")
+        odd = next((f": {_unknown('key', key, known)}" for key in data if key not in (*known, *VERBS)), "")
+        verb_as_key = next((f': write {{"type": "{key}", …}}' for key in data if key in VERBS.keys() - KEYS), "")
+        raise ValueError(f'it has no "type", and no "id"{verb_as_key or odd}')
     name = data.get("type", "remplir_som" if "valeur" in data else "cliquer_som")
     if not isinstance(name, str) or name not in VERBS:
         raise ValueError(_unknown("action", str(name), VERBS))
@@ -68,6 +72,8 @@ def _check_meaning(action: Json) -> None:
         raise ValueError("iframe_chemin needs at least one selector")
     if "touche" in action:
         parse_chord(action["touche"])
+    if "\0" in action.get("scenario", ""):
+        raise ValueError("scenario is no file name")
     if "url" in action:
         from urllib.parse import urlsplit
 
@@ -76,7 +82,7 @@ def _check_meaning(action: Json) -> None:
     if action["type"] == "evaluer" and "motif" in action:
         try:
             re.compile(action["motif"])
-        except re.error as error:
+        except (re.error, OverflowError, RecursionError) as error:
             raise ValueError(f"motif is not a regular expression: {error}") from None
     for path in action.get("fichiers", ()):
         if not (os.path.isfile(path) and os.access(path, os.R_OK)):
@@ -103,7 +109,9 @@ def _typed(data: Json, keys: Mapping[str, Key]) -> Json:
         try:
             typed[name] = _convert(value, key)
         except TypeError:
-            raise ValueError(f"{name} must be {EXPECTED[key.kind]}") from None
+            bracketed = key.kind.endswith("text") and isinstance(value, list | dict)
+            hint = " (in YAML, quote a value that starts with [ or {)" if bracketed else ""
+            raise ValueError(f"{name} must be {EXPECTED[key.kind]}{hint}") from None
         if key.choices and typed[name] not in key.choices:
             raise ValueError(_unknown(f"value of {name}", typed[name], key.choices))
         if key.kind == "integer" and not key.bounds[0] <= typed[name] <= key.bounds[1]:
@@ -117,15 +125,15 @@ def _convert(value: Any, key: Key) -> Any:
             return _text(value)
         case "any text" | "value", str():
             return _text(value)
-        case "texts", str():
+        case "texts", str() if value:
             return [_text(value)]
-        case "texts" | "value", list():
+        case "texts" | "value", list() if key.kind == "value" or "" not in value:
             return [_text(item) for item in value]
         case "flag" | "value", bool():
             return value
         case "flag", str() if value.lower() in FLAGS:
             return FLAGS[value.lower()]
-        case "integer", str() if re.fullmatch(r"[+-]?[0-9]{1,18}(\.0+)?", value):
+        case "integer", str() if re.fullmatch(WHOLE_NUMBER, value):
             return int(value.partition(".")[0])
         case ("json", _) | ("object", dict()):
             return _json(value)

@@ -53,16 +53,20 @@ class _Loader:
         except ValueError as error:
             raise _refuse(name, error) from None
         actions: list[Json] = []
+        size = 0
         for index, raw in enumerate(scenario.get("actions", ())):
             try:
-                action = check_action(raw)
-            except ValueError as error:
-                raise _refuse(f"{name}, action {index} (counted from 0)", error) from None
-            if action["type"] == "declencher_scenario":
-                # A scenario with no file of its own still counts as one level.
-                actions += self.load(_beside(files, action["scenario"]), files or ("",))["actions"]
-            else:
-                actions.append(action)
+                added = [check_action(raw)]
+                if added[0]["type"] == "declencher_scenario":
+                    # A scenario with no file of its own still counts as one level.
+                    added = self.load(_beside(files, added[0]["scenario"]), files or ("",))["actions"]
+            except (ValueError, RecursionError) as error:
+                reason = error if isinstance(error, ValueError) else "it is nested too deeply"
+                raise _refuse(f"{name}, action {index} (counted from 0)", reason) from None
+            actions += added
+            size += sum(len(str(value)) for action in added for value in action.values())
+            if size > limits.SCENARIO_BYTES:
+                raise _refuse(name, f"it expands past the limit of {limits.SCENARIO_BYTES // 2**20} MB")
             if len(actions) > limits.SCENARIO_ACTIONS:
                 raise _refuse(name, f"it expands past the limit of {limits.SCENARIO_ACTIONS} actions")
         return {**scenario, "actions": actions}
@@ -74,4 +78,7 @@ def _read(path: str) -> bytes:
 
 def _beside(files: tuple[str, ...], name: str) -> str:
     path = os.path.join(os.path.dirname(files[-1]) if files else os.curdir, name)
-    return next((path + suffix for suffix in SUFFIXES if os.path.isfile(path + suffix)), path)
+    for suffix in SUFFIXES:
+        if os.path.isfile(path + suffix):
+            return path + suffix
+    raise ValueError(f"there is no scenario file {path}")

@@ -1,11 +1,15 @@
 """JSON or YAML to plain data, with unquoted scalars kept as they were written."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from cdp_driver import limits
 from cdp_driver.errors import Json
+
+# Values in which ` #word` is more often meant than a comment.
+HASH_KEYS = ("selecteur", "iframe_selecteur", "valeur", "texte", "contient", "attendu", "script")
 
 
 class Unquoted(str):
@@ -15,7 +19,12 @@ class Unquoted(str):
 def parse(content: bytes, *, yaml: bool) -> Any:
     """Raises ValueError, with the line where there is one."""
     try:
-        return _parse_yaml(content) if yaml else _parse_json(content)
+        text = content.decode(json.detect_encoding(content))
+        return _parse_yaml(text) if yaml else _parse_json(text)
+    except json.JSONDecodeError as error:
+        near = " ".join(error.doc[max(0, error.pos - 1) : error.pos + 1].split())
+        hint = " (JSON has no comments, trailing commas or curly quotes)" if re.search("[]}/#“”']", near) else ""
+        raise ValueError(f"it is not JSON: {error.msg} at line {error.lineno}, column {error.colno}{hint}") from None
     except RecursionError:
         raise ValueError("it is nested too deeply, or holds itself") from None
     except UnicodeDecodeError as error:
@@ -31,12 +40,21 @@ def _mapping(pairs: Iterable[tuple[str, Any]]) -> Json:
     return mapping
 
 
-def _parse_json(content: bytes) -> Any:
-    return json.loads(content, parse_float=Unquoted, parse_int=Unquoted, object_pairs_hook=_mapping)
+def _parse_json(text: str) -> Any:
+    return json.loads(
+        text, parse_float=Unquoted, parse_int=Unquoted, parse_constant=Unquoted, object_pairs_hook=_mapping
+    )
 
 
-def _parse_yaml(content: bytes) -> Any:
+def _parse_yaml(text: str) -> Any:
     import yaml
+
+    class Reader(yaml.composer.Composer, yaml.CSafeLoader):
+        """The quick parser, under the composer that deep nesting cannot crash."""
+
+        def __init__(self) -> None:
+            yaml.CSafeLoader.__init__(self, text)
+            yaml.composer.Composer.__init__(self)
 
     budget = 2 * limits.SCENARIO_BYTES
 
@@ -48,6 +66,10 @@ def _parse_yaml(content: bytes) -> Any:
         if isinstance(node, yaml.SequenceNode):
             return [convert(item) for item in node.value]
         if isinstance(node, yaml.MappingNode):
+            for key, value in node.value:
+                if key.value in HASH_KEYS and _is_cut_by_comment(value, text):
+                    line = value.end_mark.line + 1
+                    raise ValueError(f"a # cuts {key.value} short (line {line}): quote it, or put a space after the #")
             own = _mapping((str(convert(key)), convert(value)) for key, value in node.value)
             merged = own.pop("<<", [])
             for base in merged if isinstance(merged, list) else [merged]:
@@ -61,7 +83,14 @@ def _parse_yaml(content: bytes) -> Any:
         return node.value if node.style else Unquoted(node.value)
 
     try:
-        root = yaml.compose(content, yaml.SafeLoader)
+        root = Reader().get_single_node()
     except yaml.YAMLError as error:
-        raise ValueError(" ".join(str(error).replace('in "<byte string>", ', "at ").split())) from None
+        reason = " ".join(str(error).replace('in "<unicode string>", ', "at ").split())
+        hint = "indent with spaces, and quote a value that holds a colon or starts with a sign"
+        raise ValueError(f"it is not YAML: {reason} ({hint})") from None
     return None if root is None else convert(root)
+
+
+def _is_cut_by_comment(node: Any, text: str) -> bool:
+    end = node.end_mark.index
+    return node.id == "scalar" and node.value and not node.style and bool(re.match(r" #\w", text[end : end + 3]))

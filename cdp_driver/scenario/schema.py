@@ -4,11 +4,21 @@ from itertools import combinations
 
 from cdp_driver import limits
 from cdp_driver.errors import Json
-from cdp_driver.scenario.language import EXCLUSIVE, KEYS, SCENARIO_KEYS, TARGET, VERBS, Key, Verb
+from cdp_driver.scenario.check import FLAGS, WHOLE_NUMBER
+from cdp_driver.scenario.language import EXCLUSIVE, KEYS, SCENARIO_KEYS, SECRET, TARGET, TOTP, VERBS, Key, Verb
 
 TEXT = {"type": ["string", "number"], "minLength": 1}
 ACTION = {"$ref": "#/$defs/action"}
 ACTIONS = {"type": "array", "items": ACTION, "maxItems": limits.SCENARIO_ACTIONS}
+
+# What one key asks of the others in its action.
+RULES: dict[str, Json] = {
+    "valeur": {"if": {"properties": {"valeur": {"const": SECRET}}}, "then": {"required": ["secret_cle"]}},
+    "secret_cle": {"properties": {"valeur": {"enum": [SECRET, TOTP]}}},
+    "reponse": {"required": ["dialogue"], "properties": {"dialogue": {"const": "accepter"}}},
+    "iframe_chemin": {"properties": {"iframe_chemin": {"minItems": 1}}},
+    "url": {"properties": {"url": {"pattern": r"^\s*[Hh][Tt][Tt][Pp][Ss]?:|^(?!\s*[A-Za-z][A-Za-z0-9+.-]*:)"}}},
+}
 
 
 def json_schema() -> Json:
@@ -32,6 +42,8 @@ def _verb(verb: Verb, name: str | None) -> Json:
     schema |= {"description": verb.meaning, "required": [*named, *verb.required]}
     if verb.one_of:
         schema["anyOf"] = [{"required": [key]} for key in verb.one_of]
+    if rules := {key: RULES[key] for key in verb.keys if key in RULES}:
+        schema["dependentSchemas"] = rules
     if clashes := [pair for group in EXCLUSIVE for pair in combinations(group, 2) if set(pair) <= set(verb.keys)]:
         schema["not"] = {"anyOf": [{"required": list(pair)} for pair in clashes]}
     return schema
@@ -45,8 +57,9 @@ def _key(key: Key) -> Json:
             "text": {"enum": list(key.choices)} if key.choices else TEXT,
             "any text": {"type": ["string", "number"]},
             "texts": {"anyOf": [TEXT, {"type": "array", "items": TEXT}]},
-            "integer": {"type": "integer", "minimum": key.bounds[0], "maximum": key.bounds[1]},
-            "flag": {"type": "boolean"},
+            "integer": {"type": ["integer", "string"], "pattern": f"^{WHOLE_NUMBER}$"}
+            | {"minimum": key.bounds[0], "maximum": key.bounds[1]},
+            "flag": {"enum": [True, False, *FLAGS]},
             "value": {"type": ["string", "number", "boolean", "array"], "items": {"type": ["string", "number"]}},
             "json": {},
             "object": {"type": "object"},

@@ -1,0 +1,83 @@
+"""The validator, the JSON Schema and the table of functions all speak the same language."""
+
+import json
+from importlib import import_module
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from cdp_driver.actions.table import FUNCTIONS
+from cdp_driver.errors import Failure
+from cdp_driver.scenario.language import KEYS, SCENARIO_KEYS, VERBS
+from cdp_driver.scenario.load import load_scenario
+from cdp_driver.scenario.schema import json_schema
+
+BY_KIND = {"integer": 1, "flag": True, "object": {}, "target": {"id": 2}, "texts": [__file__], "actions": []}
+ODD = [None, True, -5, 1.5, 10**9, "", "x", "7", "yes", [], [""], [True], {}, {"id": 1, "selecteur": "a"}]
+# A schema knows neither the files on disk nor the names of keys.
+BEYOND_A_SCHEMA = ("fichiers", "touche")
+SCHEMA = Draft202012Validator(json_schema())
+
+
+def sample(name, keys=KEYS):
+    key = keys[name]
+    return key.choices[0] if key.choices else BY_KIND.get(key.kind, "x")
+
+
+def least(name):
+    verb = VERBS[name]
+    return {"type": name} | {key: sample(key) for key in (*verb.required, *verb.one_of[:1])}
+
+
+def accepted(document):
+    try:
+        load_scenario(json.dumps(document))
+    except Failure:
+        return False
+    return True
+
+
+def disagreements(documents):
+    return [document for document in documents if accepted(document) != SCHEMA.is_valid(document)]
+
+
+def test_every_action_has_its_function():
+    assert set(FUNCTIONS) == set(VERBS) - {"declencher_scenario"}
+    for family, name in (path.split(".") for path in FUNCTIONS.values()):
+        assert callable(getattr(import_module(f"cdp_driver.actions.{family}"), name))
+    assert {key for verb in VERBS.values() for key in verb.keys} == set(KEYS)
+
+
+def test_the_command_prints_a_valid_schema(diwall):
+    printed = json.loads(diwall.run("guide", "schema").stdout)
+    Draft202012Validator.check_schema(printed)
+    assert printed == json_schema()
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_schema_and_validator_agree_on_an_action_s_keys(name):
+    action = least(name)
+    assert accepted(action)
+    fewer = [{key: value for key, value in action.items() if key != dropped} for dropped in action]
+    more = [action | {key: sample(key)} for key in (*VERBS[name].keys, "ms", "id")]
+    assert disagreements([action, *fewer, *more]) == []
+
+
+@pytest.mark.parametrize("key", [key for key in KEYS if key not in (*BEYOND_A_SCHEMA, "scenario")])
+def test_schema_and_validator_agree_on_a_key_s_values(key):
+    action = least(next(name for name, verb in VERBS.items() if key in verb.keys))
+    assert disagreements([action | {key: value} for value in ODD]) == []
+
+
+def test_schema_and_validator_agree_on_whole_scenarios():
+    secret = {"id": 1, "valeur": "depuis_secrets"}
+    documents = [
+        *({key: value} for key in SCENARIO_KEYS for value in (sample(key, SCENARIO_KEYS), None, [1], "", True)),
+        *({"type": "naviguer", "url": url} for url in ("HTTPS://a.test", "../a:b", "file:///a", " javascript:1")),
+        [secret],
+        [secret | {"secret_cle": "password"}],
+        [{"id": 1, "dialogue": "accepter", "reponse": ""}],
+        [{"id": 1, "dialogue": "refuser", "reponse": "x"}],
+        {"actions": [{"id": 1}], "urll": "x"},
+    ]
+    assert disagreements(documents) == []
