@@ -1,6 +1,7 @@
 """Fill what is not typed into: dates, ranges, lists, checkboxes and their ARIA kin."""
 
 from functools import partial
+from math import isclose
 
 from cdp_driver.actions.clicks import force_click, guarded_click
 from cdp_driver.actions.fields import Field
@@ -77,18 +78,32 @@ async def toggle(field: Field) -> None:
 
 async def pick(field: Field) -> None:
     """In an ARIA list, as a person would: open it, then click the option."""
-    for text in field.texts:
+    element, texts = field.element, field.texts
+    element.world.start("lists.begin", element.key)
+    for text in texts:
         option = await _option(field, text)
-        if not option["options"]:
-            await _click(field, field.element)
+        if option["popup"] and not (option["options"] or option["open"]):
+            await _click(field, field.drawn)
         option = await field.step.retry(partial(_listed_option, field, text))
-        if option["selected"] and not option["popup"]:
+        if option["selected"] and (field.facts["multiple"] or not option["popup"]):
             continue
-        await _click(field, field.element._replace(key=option["key"]))
-        if not await field.afterwards(
-            partial(field.element.call, "fields.picked", option["key"], option["label"]), True
-        ):
+        await _click(field, element._replace(key=option["key"]))
+        if not await field.afterwards(partial(element.call, "lists.picked", option["key"], option["label"]), True):
             raise field.refusal(f"does not show {quoted(cut(text))}, although that option was clicked.")
+    if field.facts["multiple"]:
+        await _keep_only(field, texts)
+
+
+async def _keep_only(field: Field, texts: list[str]) -> None:
+    async def surplus() -> list[int]:
+        return await field.afterwards(partial(field.element.call, "lists.surplus", texts), [])
+
+    for _ in await surplus():
+        for key in (await surplus())[:1]:  # Each click may render the list anew.
+            await _click(field, field.element._replace(key=key))
+    options = [await _option(field, text) for text in texts]
+    if await surplus() or any(option["key"] is not None and not option["selected"] for option in options):
+        raise field.refusal("does not keep just these options chosen.")
 
 
 async def slide(field: Field) -> None:
@@ -101,7 +116,7 @@ async def slide(field: Field) -> None:
         await field.element.call("fields.focus")
         level = await field.element.call("fields.level")
         rising = level is not None and level < wanted
-        while level is not None and level != wanted and (level < wanted) == rising:
+        while level is not None and not isclose(level, wanted) and (level < wanted) == rising:
             await delivered(press(field.step.stage.tab.session, NAMED["arrowright" if rising else "arrowleft"]))
             before, level = level, await field.element.call("fields.level")
             if level == before:
@@ -109,7 +124,8 @@ async def slide(field: Field) -> None:
                 level = await field.element.call("fields.level")
             if level is None or level == before or (level > before) != rising:
                 break
-    if (level := await field.afterwards(partial(field.element.call, "fields.level"), level)) != wanted:
+    level = await field.afterwards(partial(field.element.call, "fields.level"), level)
+    if level is None or not isclose(level, wanted):
         raise field.refusal(f"stopped at {level}: its steps or its bounds do not allow {field.text}.")
 
 
@@ -125,12 +141,14 @@ async def _click(field: Field, element: Element) -> None:
 
 async def _option(field: Field, text: str) -> Json:
     with field.step.answering():
-        option: Json = await field.element.call("fields.option", text)
+        option: Json = await field.element.call("lists.option", text)
     return option
 
 
 async def _listed_option(field: Field, text: str) -> Json:
     option = await _option(field, text)
+    if option["twins"]:
+        raise field.refusal("has several options with that label. Click the one that you mean.")
     if option["key"] is None:
         raise _no_option(field, text, option["options"])
     return option

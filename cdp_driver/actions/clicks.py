@@ -1,14 +1,18 @@
 """Clicks."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import trio
 
 from cdp_driver.actions.selectors import evidence
 from cdp_driver.actions.step import Step
 from cdp_driver.actions.targets import Target
-from cdp_driver.errors import Failure
+from cdp_driver.errors import Failure, Gone
 from cdp_driver.page import pointer
-from cdp_driver.page.frame import Element
+from cdp_driver.page.frame import Element, value_of
 from cdp_driver.page.input import Point
+from cdp_driver.protocol.connection import Reply
 
 BUTTONS = {"gauche": "left", "droit": "right", "milieu": "middle"}
 
@@ -33,13 +37,25 @@ async def guarded_click(step: Step, reach: Callable[[], Awaitable[tuple[Element,
         element, point = await reach()
         watch = step.watch()
         with step.handling():
-            hit = await pointer.click(step.stage.tab, element, point, *manner(step))
-        if hit:
+            verdict = await pointer.click(step.stage.tab, element, point, *manner(step))
+        if verdict == "hit":
+            clicked = element.world.start("touch.clicked")
             await step.settle(watch)
+            await _note_bare_press(step, clicked)
             return
+        if verdict == "spoilt":
+            await step.settle(watch)
+            sent = True  # The field that lost the focus may have saved itself.
         step.sent = sent
         if step.late:
             raise Failure("element_masque", "Something else came under the pointer at each try. Nothing was clicked.")
+
+
+async def _note_bare_press(step: Step, clicked: Reply) -> None:
+    """Many menus act on the press and leave before the release. That is no failure, but neither is it a click."""
+    with suppress(Gone), trio.move_on_after(1):
+        if step.action["type"].startswith("cliquer") and manner(step)[0] == "left" and not value_of(await clicked):
+            step.account["appui_seul"] = True
 
 
 async def force_click(step: Step, target: Target, element: Element) -> None:

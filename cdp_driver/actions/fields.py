@@ -35,12 +35,19 @@ class Field(NamedTuple):
                 raise field.refusal("takes files: use televerser.")
             if facts["readOnly"]:
                 raise NotYet("element_inactif", f"{target} is read-only.")
-            found = await pointer.aim(field.element, enabled=True, typing=True, force=force)
+            found = await pointer.aim(field.drawn, enabled=True, typing=True, force=force)
+            if facts["disabled"]:
+                found = pointer.Aim("disabled")
             if found.state != "ready" and not (force and found.state == "hidden"):
                 raise target.obstacle(found)
             return field
 
         return await step.retry(attempt)
+
+    @property
+    def drawn(self) -> Element:
+        """What a person sees of the field."""
+        return self.element._replace(key=self.facts["drawn"])
 
     @property
     def text(self) -> str:

@@ -14,8 +14,10 @@ async def navigate(step: Step) -> None:
     if urlsplit(url).scheme not in ("http", "https", "file"):
         raise Failure("navigation_echouee", f"{given} is relative, and this page ({tab.main.url}) gives it no base.")
     watch = step.watch()
-    await go_to(tab, url, step.timeout)
+    response = await go_to(tab, url, step.timeout)
     await _arrive(step, watch)
+    if response and "navigation" not in step.effects:  # A download or a 204: the page is still the old one.
+        step.account["http_status"] = response.status
 
 
 async def back(step: Step) -> None:

@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 
-NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}")
+# A number with its sign, currency or unit. With a leading +, it may as well be a phone number.
+AMOUNT = re.compile(r"(?P<before>[^\d+_]{0,6}?)(?P<digits>[.,]?\d[\d.,'’\s]{0,60}?)(?P<after>[^\d_]{0,8})")
+SEPARATORS = " \t\n-./()"
 
 
 def is_same(wanted: str, got: str, *, editor: bool) -> bool:
@@ -15,28 +18,40 @@ def is_same(wanted: str, got: str, *, editor: bool) -> bool:
 def is_reformatted(wanted: str, got: str, previous: str) -> bool:
     if got == wanted.strip():
         return True
-    if NUMBER.fullmatch(wanted) and NUMBER.fullmatch(got) and float(wanted) == float(got):
-        return True
-    if wanted.startswith(got) or _is_another_number(wanted, got):
-        return False
-    if DATE.fullmatch(wanted) and sorted(_groups(wanted)) == sorted(_groups(got)):
-        return True
     core, held, old = _core(wanted), _core(got), _core(previous)
+    meant, shown = _amounts(wanted), _amounts(got)
+    if meant and shown and not any(map(str.isalpha, wanted)):
+        # Grouping and units are form; a lost sign or a moved decimal mark is not.
+        return bool(meant & shown)
+    if wanted.startswith(got) or _lost_signs(wanted, got):
+        return False
+    if DATE.fullmatch(wanted) and DATE.match(got):
+        return sorted(_groups(wanted)) == sorted(_groups(got)[:3])
     if not core:
-        return not wanted and not held  # An emptied field may show its mask.
+        # An emptied field may show its mask, with a fixed part such as a country code.
+        return not wanted and (not held or ("__" in got and len(held) <= 3))
     kept_old = len(old) > 3 and held.replace(core, "", 1) == old
     return core in held and not kept_old
 
 
-def _is_another_number(wanted: str, got: str) -> bool:
-    if not NUMBER.fullmatch(wanted):
-        return False
-    if got.isdecimal():
-        return True
-    # Grouping and units are form; a lost sign or a moved decimal mark is not.
-    whole, _, fraction = wanted.lstrip("+-").partition(".")
-    moved = bool(fraction.rstrip("0")) and not re.search(rf"{whole[-1]}[.,]{fraction.rstrip('0')}", got)
-    return moved or (wanted.startswith("-") and not re.search(r"[-−(]", got))
+def _amounts(text: str) -> set[Decimal]:
+    """What a text may be worth, with a point or a comma as its decimal mark. Empty if it is no amount."""
+    if not (found := AMOUNT.fullmatch(text.strip())):
+        return set()
+    sign = "-" if re.search("[-−]", found["before"]) or ("(" in found["before"] and ")" in found["after"]) else ""
+    values = set()
+    for mark, group in (".", ","), (",", "."):
+        whole, _, fraction = found["digits"].partition(mark)
+        if re.fullmatch(rf"\d*|[1-9]\d{{0,2}}([{group}'’\s]\d{{3}})+", whole) and re.fullmatch(r"\d*", fraction):
+            values.add(Decimal(f"{sign}0{''.join(filter(str.isdecimal, whole))}.{fraction}"))
+    return values
+
+
+def _lost_signs(wanted: str, got: str) -> bool:
+    """Words that only lost characters, such as the @ of an address, were filtered and not formatted."""
+    rest = iter(wanted)
+    only_lost = any(map(str.isalpha, wanted)) and all(character in rest for character in got)
+    return only_lost and any(wanted.count(c) > got.count(c) for c in set(wanted) if c not in SEPARATORS)
 
 
 def _groups(text: str) -> list[int]:

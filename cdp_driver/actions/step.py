@@ -72,6 +72,8 @@ class Step:
     def record(self, watch: Watch) -> None:
         self.effects += [effect for effect in watch.effects if effect not in self.effects]
         self.stage.note(watch)
+        if watch.unsettled:
+            self.account["attente_abandonnee"] = watch.unsettled
 
     @asynccontextmanager
     async def acting(self, debounce_ms: int = CLICK_DEBOUNCE_MS) -> AsyncIterator[None]:

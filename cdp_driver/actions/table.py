@@ -6,7 +6,7 @@ from importlib import import_module
 import trio
 
 from cdp_driver.actions.step import Step
-from cdp_driver.errors import Json
+from cdp_driver.errors import Failure, Json
 
 FUNCTIONS = {
     "cliquer_som": "clicks.click",
@@ -18,7 +18,7 @@ FUNCTIONS = {
     "remplir_iframe": "fills.fill",
     "touche": "gestures.press_key",
     "survoler": "gestures.hover",
-    "glisser": "gestures.drag",
+    "glisser": "drags.drag",
     "defiler": "gestures.scroll",
     "televerser": "uploads.upload",
     "naviguer": "moves.navigate",
@@ -53,6 +53,10 @@ async def perform(step: Step) -> Json:
         stage.window.answer["promptText"] = action["reponse"]
     try:
         await function(step)
+    except Failure:
+        if step.sent:
+            step.account["effets"] = step.effects or ["aucun"]
+        raise
     finally:
         stage.window.answer = {"accept": False}
     head = {"index": step.index, "type": action["type"], "duree_ms": round((trio.current_time() - began) * 1000)}

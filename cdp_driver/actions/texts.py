@@ -3,7 +3,7 @@
 from cdp_driver.actions.fields import Field
 from cdp_driver.actions.readback import is_reformatted, is_same
 from cdp_driver.errors import Failure
-from cdp_driver.keyboard import NAMED
+from cdp_driver.keyboard import NAMED, parse_chord
 from cdp_driver.page.input import TYPED_KEYS, delivered, press, type_text
 from cdp_driver.page.settle import TYPING_DEBOUNCE_MS
 from som.wording import cut, quoted
@@ -12,15 +12,24 @@ from som.wording import cut, quoted
 async def type_value(field: Field) -> None:
     step, editor = field.step, field.facts["kind"] == "editor"
     wanted = field.text.replace("\r\n", "\n").replace("\r", "\n")
+    suggests = field.facts["role"] == "combobox"
+    if suggests:
+        field.element.world.start("lists.begin", field.element.key)
     async with step.acting(TYPING_DEBOUNCE_MS):
         previous = await _select_all(field)
-        # Editors pair brackets and expand shortcuts as keys come, so they get the text in one piece.
-        await _type(field, wanted, previous, 1 if editor and wanted[-1:].isalnum() else 0 if editor else TYPED_KEYS)
+        if editor:
+            await _type_in_editor(field, wanted, previous)
+        else:
+            await _type(field, wanted, previous, TYPED_KEYS)
         got = await _read(field, wanted)
         if _is_scrambled(wanted, got, previous) and not editor:
             await _retype_slowly(field, wanted)
             got = await _read(field, wanted)
     got = await _read(field, got)
+    if editor and (field.facts["conduit"] or not is_same(wanted, got, editor=True)):
+        got = await _read_whole(field, got)
+    if suggests:
+        await _note_suggestions(field)
     if is_same(wanted, got, editor=editor):
         return
     shown = None if field.facts["hidden"] else cut(step.stage.redactor.text(got), 200)
@@ -52,11 +61,33 @@ async def _select_all(field: Field) -> str:
     return previous
 
 
+async def _type_in_editor(field: Field, text: str, previous: str) -> None:
+    """Editors pair brackets, indent and expand shortcuts as keys come, so all but a last letter goes in one piece.
+    Several lines they take whole only as a paste.
+    """
+    await _press_select_all(field)
+    keys = int(text[-1:].isalnum())
+    head = text[: len(text) - keys]
+    if "\n" not in head:
+        await _type(field, text, previous, keys)
+    elif not await field.element.call("fields.paste", head):
+        await _type(field, text, previous, 0)  # The browser leaves the caret astray after several lines.
+    elif keys:
+        await field.element.frame.call("activity.nextFrame")
+        await _type(field, text[-1], "", 1)
+
+
+async def _press_select_all(field: Field) -> None:
+    """An editor keeps a selection of its own, and may draw only a part of its text."""
+    held, key = parse_chord("ControlOrMeta+a")
+    await delivered(press(field.step.stage.tab.session, key, held))
+
+
 async def _type(field: Field, text: str, previous: str, keys: int) -> None:
     session = field.step.stage.tab.session
     if text:
         await delivered(type_text(session, text, keys=keys, private=field.facts["hidden"]))
-    elif previous:
+    elif previous or field.facts["conduit"]:
         await delivered(press(session, NAMED["delete"]))
 
 
@@ -80,6 +111,26 @@ async def _read(field: Field, otherwise: str) -> str:
     return await field.afterwards(
         lambda: field.element.call("fields.read", secrecy="secret" if secret else None), otherwise
     )
+
+
+async def _note_suggestions(field: Field) -> None:
+    """Typing in an autocomplete chooses nothing: the account shows what is left to click."""
+    options: list[str] = await field.afterwards(lambda: field.element.call("lists.suggestions"), [])
+    if options:
+        field.step.account["suggestions"] = [cut(field.step.stage.redactor.text(option)) for option in options]
+
+
+async def _read_whole(field: Field, drawn: str) -> str:
+    async def read() -> str:
+        if not await field.element.call("fields.hasFocus"):
+            return drawn
+        await _press_select_all(field)
+        await field.element.frame.call("activity.nextFrame")
+        whole: str | None = await field.element.call("fields.copied")
+        await delivered(press(field.step.stage.tab.session, NAMED["arrowright"]))
+        return drawn if whole is None else whole
+
+    return await field.afterwards(read, drawn)
 
 
 def _no_focus(field: Field) -> Failure:

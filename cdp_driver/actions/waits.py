@@ -63,8 +63,7 @@ async def for_navigation(step: Step) -> None:
 
 
 async def for_quiet_network(step: Step) -> None:
-    with within(step.timeout, "500 ms without a request"):
-        await network_idle(step.stage.tab)
+    await network_idle(step.stage.tab, step.timeout)
 
 
 async def pause(step: Step) -> None:
@@ -72,9 +71,12 @@ async def pause(step: Step) -> None:
 
 
 async def _idle(step: Step, milliseconds: int) -> None:
+    watch = Watch(step.stage.window, step.timeout)
     with trio.move_on_after(milliseconds / 1000):
         while True:
             await _breathe(step)
+    watch.follow_new_tabs()
+    step.record(watch)
 
 
 async def _poll(step: Step, holds: Callable[[], Awaitable[bool]], what: str) -> None:

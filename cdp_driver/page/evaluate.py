@@ -3,24 +3,21 @@
 import re
 from typing import Any
 
+import orjson
+
 from cdp_driver.errors import Failure, Gone, Json, ProtocolError
+from cdp_driver.page import scripts
 from cdp_driver.page.frame import describe_exception
 from cdp_driver.protocol.connection import Session
 
 # As statements, these would be a block or a declaration.
 NEEDS_BRACKETS = re.compile(r"\s*(\{\s*([\"'\w]+\s*[:,}]|\.\.\.|\})|(async\s+)?function\b).*\}\s*;?\s*", re.DOTALL)
-PLAIN = {
-    "date": "function () { return this.toJSON() }",
-    "map": "function () { return [...this] }",
-    "set": "function () { return [...this] }",
-    "typedarray": "function () { return [...this] }",
-}
-ITSELF = "function () { return typeof this.toJSON === 'function' && !Array.isArray(this) ? this.toJSON() : this }"
+DESCRIBED = ("null", "node", "error", "regexp")
 DEEPEST = 100
 
 
 async def evaluate(session: Session, script: str) -> Any:
-    async def run(method: str, params: Json) -> Json:
+    async def run(method: str, params: Json, fault: str = "The script threw") -> Json:
         try:
             reply = await session.send(f"Runtime.{method}", params)
         except Gone:
@@ -28,7 +25,7 @@ async def evaluate(session: Session, script: str) -> Any:
         except ProtocolError as error:
             raise Failure("script_echoue", f"The script's value cannot be returned as JSON: {error.reason}.") from None
         if "exceptionDetails" in reply:
-            raise Failure("script_echoue", f"The script threw: {describe_exception(reply['exceptionDetails'])}")
+            raise Failure("script_echoue", f"{fault}: {describe_exception(reply['exceptionDetails'])}")
         result: Json = reply["result"]
         return result
 
@@ -41,12 +38,15 @@ async def evaluate(session: Session, script: str) -> Any:
         result = await run("callFunctionOn", on(result, "function () { return this() }") | {"userGesture": True})
     elif result.get("subtype") == "promise":
         result = await run("awaitPromise", {"promiseObjectId": result["objectId"]})
-    if result["type"] == "object" and result.get("subtype") in (None, "array", "proxy", *PLAIN):
-        function = PLAIN.get(result.get("subtype", ""), ITSELF)
-        result = await run("callFunctionOn", on(result, function) | {"returnByValue": True})
+    if result["type"] == "object" and result.get("subtype") not in DESCRIBED:
+        result = await run("callFunctionOn", on(result, scripts.source("plain")), "The script's value is no JSON")
+        try:
+            return _bounded(orjson.loads(result.get("value", "null")), DEEPEST)
+        except orjson.JSONDecodeError as error:
+            raise Failure("script_echoue", f"The script's value is no JSON: {error.msg}.") from None
     if result.get("unserializableValue") == "-0":
         return 0
-    return _bounded(result.get("value", result.get("unserializableValue", result.get("description"))), DEEPEST)
+    return result.get("value", result.get("unserializableValue", result.get("description")))
 
 
 def _bounded(value: Any, depth: int) -> Any:

@@ -6,15 +6,16 @@ from contextlib import suppress
 import trio
 
 from cdp_driver.errors import Failure, ProtocolError
+from cdp_driver.page.network import Response
 from cdp_driver.page.settle import Watch, navigation_failed
 from cdp_driver.page.tab import Tab
-from cdp_driver.tasks import within
+from cdp_driver.tasks import timed_out, within
 
 IDLE_SECONDS = 0.5
 LIFECYCLE = {"load": "load", "domcontentloaded": "DOMContentLoaded", "networkidle": "load"}
 
 
-async def go_to(tab: Tab, url: str, timeout: float) -> None:
+async def go_to(tab: Tab, url: str, timeout: float) -> Response | None:
     """Returns once the navigation has committed, or has turned out to be none: a download, a 204."""
     with within(timeout, f"the server of {url} to answer"):
         try:
@@ -29,6 +30,7 @@ async def go_to(tab: Tab, url: str, timeout: float) -> None:
             await tab.main.call("dom.focused")  # Same document: its event comes before this reply.
         elif error_text != "net::ERR_ABORTED":
             await until(tab, lambda: loader in tab.documents)
+    return response
 
 
 async def go_back(tab: Tab) -> None:
@@ -41,20 +43,25 @@ async def go_back(tab: Tab) -> None:
 
 
 async def wait_until(tab: Tab, watch: Watch, mode: str, timeout: float) -> None:
+    watch.follows_tabs = False  # A pop-up that the page opens by itself is not the page that was asked for.
     if mode == "auto":
         await watch.settle()
         return
     with within(timeout, f"the page to reach {mode} (--wait-until auto gives up with a reason instead)"):
         await until(tab, lambda: not tab.navigating and LIFECYCLE[mode] in tab.reached)
-        if mode == "networkidle":
-            await network_idle(tab)
+    if mode == "networkidle":
+        await network_idle(tab, timeout)
     if tab.error:
         raise navigation_failed(*tab.error)
 
 
-async def network_idle(tab: Tab) -> None:
+async def network_idle(tab: Tab, timeout: float) -> None:
     network = tab.network
-    await until(tab, lambda: not network.requests and trio.current_time() - network.last_change >= IDLE_SECONDS)
+    with trio.move_on_after(timeout):
+        await until(tab, lambda: not network.in_flight and trio.current_time() - network.last_change >= IDLE_SECONDS)
+        return
+    still = "".join(f" ({request.address} had not ended)" for request in network.in_flight[:1])
+    raise timed_out(timeout, f"500 ms without a request{still}")
 
 
 async def until(tab: Tab, condition: Callable[[], object]) -> None:

@@ -12,8 +12,11 @@ from cdp_driver.tasks import Bell
 
 # How long one request can hold a wait, in seconds. Streams, beacons and media never do.
 PATIENCE = {"Document": 5, "XHR": 5, "Fetch": 5, "Script": 5, "Stylesheet": 5, "Font": 2, "Image": 2}
+LONGEST_PATIENCE = 30  # For the calls that an action makes, however long its timeout.
+CALLS = ("XHR", "Fetch")
 STREAM_SILENCE = 2.0  # For a body of unknown length.
 SOCKET_REPLY = 0.4
+RENEWAL = 1.0  # A long poll is asked again within this time of its answer.
 REPEATS = 3  # An endpoint asked more often than this within one wait is being polled.
 
 
@@ -23,11 +26,15 @@ class Request:
         self.frame: str | None = params.get("frameId")
         self.loader: str = params["loaderId"]
         self.url: str = params["request"]["url"]
-        self.endpoint = re.sub(r"\d+", "", self.url[:300].partition("?")[0])
+        self.method: str = params["request"]["method"]
+        self.address = self.url[:300].partition("?")[0]
+        self.endpoint = self.method + re.sub(r"\d+", "", self.address)
         self.started = trio.current_time()
         self.expires = self.started + PATIENCE.get(self.kind, 0)
         self.missing: float | None = None  # Bytes of the body still to come, once the headers are in.
         self.turn = 0  # Which request to its endpoint this is, within the current wait.
+        self.streaming = False  # Answered, with a body whose end may never come or never be told.
+        self.left_behind = False  # A wait ended without it.
 
 
 class Response(NamedTuple):
@@ -45,6 +52,8 @@ class Network:
         self._turns: Counter[str] = Counter()
         self._polled: set[str] = set()
         self._socket_due = 0.0
+        self._renewals: dict[str, float] = {}  # By endpoint: until when a request is the next round of a long poll.
+        self.patience = 0.0  # The timeout of the action under way.
 
     def follow(self, session: Session) -> None:
         session.on("Network.requestWillBeSent", self._started)
@@ -57,7 +66,8 @@ class Network:
         session.on("Network.webSocketFrameReceived", lambda _: self._expect_socket(0))
         session.send("Network.enable")
 
-    def new_wait(self) -> None:
+    def new_wait(self, patience: float) -> None:
+        self.patience = min(patience, LONGEST_PATIENCE)
         self._turns.clear()
         self._socket_due = 0
 
@@ -71,9 +81,20 @@ class Network:
 
     def overdue(self, since: float) -> list[Request]:
         """Those that a wait left behind. Their endpoints will not hold up later waits for long."""
-        late = [r for r in self.requests.values() if r.started >= since]
+        late = [r for r in self.requests.values() if r.started >= since and not r.left_behind]
         self._polled |= {request.endpoint for request in late if request.turn > REPEATS}
         return late
+
+    def leave_behind(self, since: float) -> list[Request]:
+        late = self.overdue(since)
+        for request in late:
+            request.left_behind = request.expires < trio.current_time()
+        return late
+
+    @property
+    def in_flight(self) -> list[Request]:
+        now = trio.current_time()
+        return [r for r in self.requests.values() if not (r.streaming and r.expires < now)]
 
     @property
     def awaits_socket(self) -> bool:
@@ -81,6 +102,8 @@ class Network:
 
     def forget(self, request_id: str) -> None:
         if request := self.requests.pop(request_id, None):
+            if request.left_behind and request.kind in CALLS and request.method == "GET":
+                self._renewals[request.endpoint] = trio.current_time() + RENEWAL
             self._changed(request)
 
     def forget_frame(self, frame_id: str, keep: str | None = None) -> None:
@@ -101,6 +124,12 @@ class Network:
         if request.kind in PATIENCE and not request.url.endswith("/favicon.ico"):
             self._turns[request.endpoint] += 1
             request.turn = self._turns[request.endpoint]
+            if request.started < self._renewals.pop(request.endpoint, 0):
+                request.expires, request.left_behind = request.started, True
+            elif request.kind in CALLS:
+                # The end of the call would cut a write short. A read may be a long poll.
+                seconds = self.patience / 2 if request.method == "GET" else self.patience
+                request.expires = max(request.expires, request.started + seconds)
             self.requests[params["requestId"]] = request
             self._changed(request)
 
@@ -115,7 +144,8 @@ class Network:
         request.missing = int(length) if length.isdecimal() and "content-encoding" not in headers else None
         if response["mimeType"] in ("text/event-stream", "multipart/x-mixed-replace") or request.missing == 0:
             self.forget(params["requestId"])
-        elif request.missing is None and request.kind in ("XHR", "Fetch"):
+        elif request.missing is None and request.kind in CALLS:
+            request.streaming = True
             request.expires = min(request.expires, trio.current_time() + STREAM_SILENCE)
 
     def _answered_raw(self, params: Json) -> None:

@@ -1,12 +1,14 @@
 """Aim at an element through its frames, and click it. An outcome that may change is a value, not an error."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from cdp_driver.errors import Gone, Json
 from cdp_driver.page.frame import Element
 from cdp_driver.page.input import Point, delivered, mouse
 from cdp_driver.page.tab import Tab
+from cdp_driver.protocol.connection import Reply
 
 ALIGNMENTS = ("center", "end", "start")
 
@@ -56,32 +58,59 @@ async def click_at(tab: Tab, point: Point, button: str, times: int) -> None:
     await delivered(last)
 
 
-async def click(tab: Tab, element: Element, point: Point, button: str, times: int) -> bool:
-    """False if the press would have landed on something else. The page then saw nothing of it."""
+@contextmanager
+def guarding(tab: Tab, element: Element) -> Iterator[Reply]:
+    """Within the block, every frame swallows a press that is not on `element`. Await the reply before pressing."""
     guards = [frame.own_world for frame in tab.frames.values() if frame.own_world]
     for world in guards:
         if world is not element.world:
             world.start("guard.arm")
-    await element.world.start("aim.arm", element.key)
     try:
-        mouse(tab.session, "mouseMoved", point)
-        await delivered(mouse(tab.session, "mousePressed", point, button, 1))
-        pressed = {"verdict": "hit", "slid": False}
-        with suppress(Gone):  # The press alone may navigate.
-            pressed = await tab.unless_navigating(element.call("aim.pressed"), pressed)
-            if pressed["verdict"] is None:
-                pressed["verdict"] = await _verdict_elsewhere(tab, element)
-            if pressed["slid"] and (again := await aim(element, stay=True)).state == "ready":
-                point = again.point
-        last = mouse(tab.session, "mouseReleased", point, button, 1)
-        if pressed["verdict"] == "hit" and times == 2:
-            mouse(tab.session, "mousePressed", point, button, 2)
-            last = mouse(tab.session, "mouseReleased", point, button, 2)
-        await delivered(last)
-        return pressed["verdict"] == "hit"
+        yield element.world.start("touch.arm", element.key)
     finally:
         for world in guards:
             world.start("guard.disarm")
+
+
+async def press_on(tab: Tab, element: Element, point: Point, button: str) -> Json:
+    """The `verdict` is "miss" if the press would have landed on something else. The page then saw nothing of it."""
+    mouse(tab.session, "mouseMoved", point)
+    await delivered(mouse(tab.session, "mousePressed", point, button, 1))
+    pressed: Json = {"verdict": "hit", "slid": False, "spoilt": False}
+    with suppress(Gone):  # The press alone may navigate.
+        pressed = await tab.unless_navigating(element.call("touch.pressed"), pressed)
+        if pressed["verdict"] is None:
+            pressed["verdict"] = await _verdict_elsewhere(tab, element)
+    return pressed
+
+
+async def click(tab: Tab, element: Element, point: Point, button: str, times: int) -> str:
+    """Gives "hit"; "miss"; or "spoilt", if the press only blurred a field, and that kept the click from following."""
+    with guarding(tab, element) as armed:
+        await armed
+        pressed = await press_on(tab, element, point, button)
+        verdict: str = "spoilt" if pressed["spoilt"] else pressed["verdict"]
+        with suppress(Gone):
+            if pressed["slid"] and (again := await aim(element, stay=True, enabled=True)).state == "ready":
+                point, verdict = again.point, pressed["verdict"]
+            if verdict == "spoilt":
+                await element.frame.call("guard.swallow")  # The release would click what holds the target.
+        last = mouse(tab.session, "mouseReleased", point, button, 1)
+        if verdict == "hit" and times == 2:
+            mouse(tab.session, "mousePressed", point, button, 2)
+            last = mouse(tab.session, "mouseReleased", point, button, 2)
+        await delivered(last)
+        return verdict
+
+
+async def hover(tab: Tab, element: Element, point: Point) -> bool:
+    """Whether the pointer came onto the element."""
+    with guarding(tab, element) as armed:
+        await armed
+        await delivered(mouse(tab.session, "mouseMoved", point))
+        with suppress(Gone):
+            return bool(await tab.unless_navigating(element.call("touch.hovered"), True))
+    return True
 
 
 async def _verdict_elsewhere(tab: Tab, element: Element) -> str:

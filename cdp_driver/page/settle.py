@@ -15,6 +15,8 @@ GRACE = 2.0  # Seconds given to a page that keeps changing, counted from its las
 DOWNLOAD_GRACE = 5.0
 CLICK_DEBOUNCE_MS, TYPING_DEBOUNCE_MS = 500, 1000
 WATCHED_FRAMES = 20
+QUICK_LOAD = 0.5  # So long, a new document is left to load before it is asked anything.
+LOADING = "it had not finished loading"
 
 
 class Watch:
@@ -23,11 +25,13 @@ class Watch:
     def __init__(self, window: Window, timeout: float, debounce_ms: int = CLICK_DEBOUNCE_MS) -> None:
         self._window, self._timeout, self._debounce_ms = window, timeout, debounce_ms
         self.unsettled: str | None = None  # Why the wait gave up.
-        self._changed = False
+        self.follows_tabs = True
+        self._changed = self._begun = False
         self._note_start()
 
     def begin(self) -> None:
         """Sends without waiting: the input that follows is handled after it."""
+        self._begun = True
         self._note_start()
         for frame in _watched(self._tab):
             if frame.own_world:
@@ -37,12 +41,16 @@ class Watch:
     def _note_start(self) -> None:
         window = self._window
         self._tab, self._began = window.tab, trio.current_time()
-        self._tab.network.new_wait()
+        self._tab.network.new_wait(self._timeout if self._begun else 0)
         self._tab.error = None
         self._navigations, self._documents = self._tab.navigations, self._documents_of(self._tab)
         self._dialogs, self._downloads = window.dialog_count, len(window.downloads)
         self._tabs = self._adopted = len(window.tabs)
-        self._download_due = 0.0
+        self._download_due, self._traffic = 0.0, self._tab.network.changes
+
+    @property
+    def requested(self) -> bool:
+        return self._tab.network.changes != self._traffic
 
     @property
     def effects(self) -> list[str]:
@@ -51,7 +59,7 @@ class Watch:
         downloaded = len(window.downloads) > self._downloads
         seen = {
             "navigation": tab.navigations != self._navigations or frames_moved,
-            "dom": self._changed and tab.main.document == self._documents[tab.id],
+            "dom": self._begun and self._changed and tab.main.document == self._documents[tab.id],
             "dialogue": window.dialog_count > self._dialogs,
             "onglet": tab.closed or any(t.documents or not downloaded for t in window.tabs[self._tabs :]),
             "telechargement": downloaded,
@@ -67,10 +75,11 @@ class Watch:
                     break
         for frame in _watched(self._window.tab):
             if frame.own_world:
-                frame.own_world.start("activity.end")
+                frame.own_world.start("activity.end", self.unsettled is not None)
 
     def follow_new_tabs(self) -> None:
-        for tab in self._window.tabs[self._adopted :]:
+        opened = self._window.tabs[self._adopted :]
+        for tab in opened if self.follows_tabs or not opened else [self._tab]:
             self._window.choose(tab)
         self._adopted = len(self._window.tabs)
 
@@ -94,6 +103,7 @@ class Watch:
         document, grace_from, calm_pulses = tab.main.document, trio.current_time(), 0
         # After any sign of life, one calm frame may only be the gap between two steps of the page's work.
         needed = 1
+        await self._let_load(tab)
         while True:
             changes = tab.network.changes
             busy = await self._pulse(tab, deadline)
@@ -104,26 +114,34 @@ class Watch:
             requests = tab.network.awaited(self._began, patient=in_grace)
             if tab.network.awaited(self._began, patient=False):
                 grace_from = now
-            if "load" not in tab.reached and document != self._documents.get(tab.id):
-                busy = busy or "it had not finished loading"
+            if self._is_loading(tab) or tab.awaits_frame:
+                busy = busy or LOADING
             if tab.network.awaits_socket:
                 busy = busy or "it was waiting on a websocket"
             if not (busy or requests or tab.network.changes != changes or self._awaits_download):
                 calm_pulses += 1
                 if calm_pulses >= needed:
-                    self._give_up(None, tab.network.overdue(self._began))
+                    self._give_up(None, tab.network.leave_behind(self._began))
                     return True
                 continue
             calm_pulses, needed = 0, 2
             if now > deadline or not (in_grace or requests or self._awaits_download) or self._only_stalled(tab, busy):
-                self._give_up(busy or "it kept making requests", tab.network.overdue(self._began))
+                self._give_up(busy or "it kept making requests", tab.network.leave_behind(self._began))
                 return True
             if requests:
                 await tab.bell.wait(0.05)
 
+    def _is_loading(self, tab: Tab) -> bool:
+        return "load" not in tab.reached and tab.main.document != self._documents.get(tab.id)
+
+    async def _let_load(self, tab: Tab) -> None:
+        """Frames spent on a loading page tell nothing, and slow it down."""
+        with trio.move_on_after(min(QUICK_LOAD, self._timeout)):
+            await tab.bell.until(lambda: not self._is_loading(tab) or tab.navigating or tab.session.ended)
+
     def _only_stalled(self, tab: Tab, busy: str | None) -> bool:
         """The load event is held up by requests that have already had their time."""
-        late = tab.network.overdue(self._began) if busy == "it had not finished loading" else []
+        late = tab.network.overdue(self._began) if busy == LOADING else []
         return bool(late) and all(request.expires < trio.current_time() for request in late)
 
     def _tabs_changed(self, tab: Tab) -> bool:
@@ -135,7 +153,7 @@ class Watch:
 
     def _give_up(self, busy: str | None, late: list[Request]) -> None:
         if late:
-            self.unsettled = f"{len(late)} request(s) had not ended, such as {late[0].url.partition('?')[0][:300]}"
+            self.unsettled = f"{len(late)} request(s) had not ended, such as {late[0].address}"
         else:
             self.unsettled = busy
 
@@ -148,8 +166,8 @@ class Watch:
             return state | {"timers": timers and value_of(await timers)}
 
         async def ask_all() -> list[Json | None]:
-            with trio.move_on_after(0.25):  # Where scripts are forbidden, no callback ever runs.
-                await tab.main.call("activity.nextFrame")
+            with trio.move_on_after(0.6):  # Where scripts are forbidden, no callback ever runs.
+                await tab.main.call("activity.breathe")
             return await tab.spare(ask, _watched(tab), 0.5)
 
         with within(

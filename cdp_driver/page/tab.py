@@ -17,6 +17,7 @@ R = TypeVar("R")
 
 FRAME_SECONDS = 5  # For a child frame to answer.
 EXPECT_SECONDS = 1  # For something that was announced to begin.
+HANDED_OVER = ("mailto:", "tel:", "sms:")  # To another program: the page stays.
 
 
 class Tab:
@@ -34,6 +35,7 @@ class Tab:
         self.silent_frames = False
         self.expected_until = 0.0
         self._loading_url = ""
+        self._frames_due: dict[str, float] = {}  # Child frames that have asked to navigate, and not yet begun.
 
     @property
     def closed(self) -> bool:
@@ -43,6 +45,10 @@ class Tab:
     @property
     def navigating(self) -> bool:
         return not self.session.ended and (self.loading is not None or trio.current_time() < self.expected_until)
+
+    @property
+    def awaits_frame(self) -> bool:
+        return any(trio.current_time() < due for key, due in self._frames_due.items() if key in self.frames)
 
     @property
     def response(self) -> Response | None:
@@ -59,6 +65,7 @@ class Tab:
             "Page.frameNavigated": self._navigated,
             "Page.navigatedWithinDocument": self._navigated_within,
             "Page.frameRequestedNavigation": self._requested,
+            "Page.frameStartedNavigating": self._started,
             "Page.lifecycleEvent": self._lifecycle,
             "Page.frameStoppedLoading": self._stopped,
             "Network.requestWillBeSent": self._request_sent,
@@ -151,6 +158,7 @@ class Tab:
 
     def _navigated(self, session: Session, params: Json) -> None:
         frame = self._place(session, params["frame"])
+        self._frames_due.pop(frame.id, None)
         for child in list(frame.children):
             self._remove(child)
         self.network.forget_frame(frame.id, keep=frame.document)
@@ -158,6 +166,7 @@ class Tab:
             return
         self.documents.append(frame.document)
         self.navigations += 1
+        self.network.patience = 0  # What a new document asks for is its own doing, not the action's.
         self.expected_until = 0
         self.reached = {"DOMContentLoaded", "load"} if params.get("type") == "BackForwardCacheRestore" else set()
         if self.loading == frame.document:
@@ -168,12 +177,22 @@ class Tab:
     def _navigated_within(self, _: Session, params: Json) -> None:
         if frame := self.frames.get(params["frameId"]):
             moved, frame.url = frame.url != params["url"], params["url"]
+            self._frames_due.pop(frame.id, None)
             if frame is self.main:
                 self.navigations += moved
                 self.expected_until = 0
 
     def _requested(self, _: Session, params: Json) -> None:
-        if params["frameId"] == self.id and params["disposition"] == "currentTab":
+        if params["disposition"] != "currentTab" or params["url"].startswith(HANDED_OVER):
+            return
+        if params["frameId"] == self.id:
+            self.expect()
+        else:
+            self._frames_due[params["frameId"]] = trio.current_time() + EXPECT_SECONDS
+
+    def _started(self, _: Session, params: Json) -> None:
+        # A move through the history is the browser's doing, so the page requests no navigation.
+        if params["frameId"] == self.id and params["navigationType"].startswith("history") and not self.loading:
             self.expect()
 
     def _lifecycle(self, _: Session, params: Json) -> None:
@@ -185,6 +204,8 @@ class Tab:
             self.reached |= {"DOMContentLoaded", "load"}
 
     def _request_sent(self, _: Session, params: Json) -> None:
+        if params.get("type") == "Document":
+            self._frames_due.pop(params.get("frameId", ""), None)
         if params.get("frameId") == self.id and params["requestId"] == params["loaderId"] != self.main.document:
             self.loading, self._loading_url, self.error = params["requestId"], params["request"]["url"], None
             self.expected_until = 0

@@ -1,6 +1,7 @@
 // Whether the document has changed, and whether it is still changing.
 dw.activity = (() => {
   const LONGEST_ANIMATION = 2000;
+  const LONGEST_FRAME = 250;
   const PAINT_ONLY = /color|shadow|outline|fill|stroke|decoration|filter|background/;
   const STATE_EVENTS = ["input", "change", "toggle"];
   const history = new WeakMap();
@@ -8,16 +9,18 @@ dw.activity = (() => {
   let filled = null;
   let known = new WeakSet();
   let roots = [document];
-  let acting = false;
+  let input = null;
+  let abandoned = null; // The start of the last wait that gave up.
 
   // A node that keeps changing on its own, such as a clock, is neither an effect nor worth waiting for.
   function isRestless(node, now) {
     const past = history.get(node);
     const beat = past && now - past.at < 1200 ? past : { idle: 0, busy: 0 };
-    if (beat.at !== now) beat[watching ? "busy" : "idle"]++;
+    if (beat.began === abandoned && beat.busy > 3) beat.idle += 2;
     if (beat.began !== began) beat.busy = 0;
+    if (beat.at !== now) beat[watching ? "busy" : "idle"]++;
     history.set(node, Object.assign(beat, { at: now, began }));
-    return beat.idle > 0 && (beat.idle > 1 || beat.busy > 1) && !acting;
+    return beat.idle > 0 && (beat.idle > 1 || beat.busy > 1) && !input?.eventPhase;
   }
 
   function record(mutations) {
@@ -33,11 +36,8 @@ dw.activity = (() => {
     if (event.target !== filled && !filled?.contains(event.target)) changed = true;
   }
 
-  // What changes within the very task of an input is its effect, however restless the node.
-  function noteInput() {
-    acting = true;
-    scheduler.postTask(() => (acting = false), { priority: "user-blocking" });
-  }
+  // What changes while an input is being dispatched is its effect, however restless the node.
+  const noteInput = (event) => void (input = event);
 
   function noteDownload(event) {
     if (event.downloadRequest !== null) downloads++;
@@ -69,11 +69,15 @@ dw.activity = (() => {
     known = new WeakSet(animations());
   }
 
+  // A document that came after the action is watched from the first question.
+  function notice() {
+    if (began) return;
+    observe();
+    [watching, began] = [true, performance.now()];
+  }
+
   function pulse() {
-    if (!began) {
-      observe();
-      [watching, began] = [true, performance.now()];
-    }
+    notice();
     record(observer.takeRecords());
     const moving = animations().some((animation) => !known.has(animation) && isPassing(animation));
     const state = { changed, stirred, moving, downloads };
@@ -81,13 +85,26 @@ dw.activity = (() => {
     return state;
   }
 
-  const end = () => void (watching = false);
+  function end(gaveUp) {
+    watching = false;
+    if (gaveUp) abandoned = began;
+  }
 
-  // Resolves just after the next frame's own callbacks. A hidden tab has no frames.
+  // Resolves just after the next frame's own callbacks. A hidden tab, or a frame out of view, has no frames.
   const nextFrame = () => new Promise((resolve) => {
     requestAnimationFrame(() => scheduler.postTask(resolve));
-    scheduler.postTask(resolve, { delay: 60 });
+    scheduler.postTask(resolve, { delay: document.hidden || window !== top ? 60 : LONGEST_FRAME });
   });
 
-  return { begin, end, nextFrame, pulse, filling: (el) => void (filled = el) };
+  // A frame, then the tasks already queued: a framework renders in slices that change nothing until the last.
+  async function breathe() {
+    notice();
+    await nextFrame();
+    await new Promise((resolve) => {
+      scheduler.postTask(resolve, { priority: "background" });
+      scheduler.postTask(resolve, { delay: LONGEST_FRAME });
+    });
+  }
+
+  return { begin, breathe, end, nextFrame, pulse, filling: (el) => void (filled = el) };
 })();

@@ -3,9 +3,16 @@ dw.aim = (() => {
   const { closest, contains, element, isShown, parentOf, squeeze } = dw.dom;
   const { belongs, hitAt, rectsOf, spots, viewOf, viewport } = dw.reach;
   const { brief, isDisabled } = dw.names;
-  const surface = (key) => dw.controls.surfaceOf(element(key));
   const textOf = (el) => squeeze(el.textContent);
-  let aimedAt = null;
+  const isOff = (el) => isDisabled(el) || closest(el, (node) => node.matches("button:disabled")) !== null;
+
+  // The text or icon of a control often lets the pointer through to that control.
+  function surface(key) {
+    const el = dw.controls.surfaceOf(element(key));
+    const passes = !dw.controls.isControl(el) && dw.dom.styleOf(el).pointerEvents === "none";
+    const taker = passes && closest(el, (node) => dw.dom.styleOf(node).pointerEvents !== "none");
+    return (taker && closest(taker, (node) => dw.controls.isControl(node) || node.localName === "label") && taker) || el;
+  }
 
   // A control inside the target that does something else: the Delete button of a clickable row.
   function hitsRival(el, hit) {
@@ -42,7 +49,7 @@ dw.aim = (() => {
     const { force, enabled, block, stay } = options;
     const el = surface(key);
     if (!el.isConnected) return { state: "gone" };
-    if (enabled && isDisabled(el)) return { state: "disabled" };
+    if (enabled && isOff(el)) return { state: "disabled" };
     if (!(el.localName === "area" || isShown(el)) || !rectsOf(el).length) return { state: "hidden" };
     if (!force && isMoving(el)) return { state: "moving" };
     if (block) bring(el, block);
@@ -70,20 +77,6 @@ dw.aim = (() => {
     return cover ? { state: "covered", cover: brief(cover) } : { state: "hidden" };
   }
 
-  function arm(key) {
-    const el = surface(key);
-    aimedAt = el.getBoundingClientRect();
-    dw.guard.arm((x, y) => belongs(el, hitAt(x, y)));
-  }
-
-  // After the press: where it landed, and whether the target slid from under the pointer, as when a blur shows an error.
-  function pressed(key) {
-    const el = surface(key);
-    const { left, top } = el.getBoundingClientRect();
-    const slid = el.isConnected && Math.abs(top - aimedAt.top) + Math.abs(left - aimedAt.left) > 4;
-    return { verdict: dw.guard.verdict(), slid };
-  }
-
   function scrollBy(key, pixels) {
     const canScroll = (el) => el.scrollHeight > el.clientHeight + 1 && /auto|scroll/.test(dw.dom.styleOf(el).overflowY) &&
       el !== document.documentElement && (el !== document.body || dw.dom.styleOf(document.documentElement).overflow !== "visible");
@@ -97,7 +90,7 @@ dw.aim = (() => {
   }
 
   return {
-    aim, arm, lift, pressed, scrollBy,
+    aim, isOff, lift, scrollBy, surface,
     bring: (key) => bring(surface(key), "center"),
     clickByScript: (key) => void element(key).dispatchEvent(new PointerEvent("click", { bubbles: true, cancelable: true, composed: true })),
     describe: (key) => dw.names.describe(element(key)),

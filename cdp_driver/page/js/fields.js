@@ -1,12 +1,21 @@
 // What kind of field an element is, and the parts of filling it that are not real input.
 dw.fields = (() => {
-  const { closest, contains, element, focused, hold, isShown, roots, squeeze } = dw.dom;
+  const { closest, contains, element, focused, hold, isShown, parentOf, roots, squeeze, styleOf } = dw.dom;
   const { checked, concealed, isEditor, isField, isSecret, name, role, subjectOf } = dw.names;
   const ASSIGNED = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
   const TOGGLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
   let lastInput = null;
 
+  // A code editor draws its own text, and takes the keys through an element that is kept out of sight.
+  const isConduit = (el) => Boolean(el.editContext) ||
+    (el.localName === "textarea" && el.checkVisibility() && (styleOf(el).opacity === "0" || el.offsetWidth < 4 || styleOf(el.parentElement ?? el).height === "0px"));
+  const drawnPart = (el) => isConduit(el) ? closest(parentOf(el), (node) => node.offsetWidth > 20 && node.offsetHeight > 10) ?? el : el;
+  // Looks like a text field, but only opens a list.
+  const isOpener = (el) => role(el) === "combobox" && (el.readOnly === true || el.inputMode === "none") && el.ariaHasPopup !== "dialog";
+
   function kindOf(el) {
+    if (isConduit(el)) return "editor";
+    if (isOpener(el) || (el.ariaHasPopup === "listbox" && role(el) === "button")) return "list";
     if (el.localName === "select") return "select";
     if (el.localName === "input" && ASSIGNED.has(el.type)) return "assigned";
     if (el.localName === "input" && el.type === "file") return "file";
@@ -19,15 +28,20 @@ dw.fields = (() => {
   function fieldOf(target) {
     const el = target.isContentEditable ? closest(target, isEditor) : subjectOf(target);
     if (kindOf(el) && kindOf(el) !== "list") return el;
-    const inner = [el, el.shadowRoot].flatMap((scope) => [...(scope?.querySelectorAll("input, textarea, select, [contenteditable]") ?? [])])
-      .filter((field) => kindOf(field) && (isShown(field) || kindOf(field) === "file"));
+    const inside = (css) => [el, el.shadowRoot].flatMap((scope) => [...(scope?.querySelectorAll(css) ?? [])])
+      .filter((field) => kindOf(field) && field.ariaHidden !== "true" && (isShown(field) || isConduit(field) || kindOf(field) === "file"));
+    const native = inside("input, textarea, select, [contenteditable], [role=textbox]");
+    const inner = native.length || kindOf(el) ? native : inside("[role]");
     return inner.length === 1 ? inner[0] : el;
   }
 
   function inspect(key) {
     const el = fieldOf(element(key));
-    const readOnly = (el.readOnly === true && kindOf(el) !== "toggle") || el.getAttribute("aria-readonly") === "true";
+    const readOnly = !isOpener(el) && ((el.readOnly === true && kindOf(el) !== "toggle") || el.ariaReadOnly === "true");
+    const tiny = isOpener(el) && el.getBoundingClientRect().width < 4;
+    const drawn = tiny ? parentOf(el) : drawnPart(el);
     return {
+      drawn: hold(drawn), conduit: isConduit(el), disabled: dw.names.isDisabled(el),
       key: hold(el), kind: kindOf(el), readOnly, hidden: isSecret(el), origin, role: role(el),
       fieldName: el.getAttribute("name"), multiple: el.multiple === true || el.ariaMultiSelectable === "true", type: el.type ?? null, checked: checked(el) ?? false,
     };
@@ -57,7 +71,7 @@ dw.fields = (() => {
     el.addEventListener("input", noteInput);
     if (!focus(key)) return null;
     if (isField(el)) el.select();
-    else getSelection().selectAllChildren(el);
+    else if (!isConduit(el)) getSelection().selectAllChildren(el);
     return textOf(el);
   }
 
@@ -76,14 +90,29 @@ dw.fields = (() => {
       if (concealed.has(el)) concealed.add(successor);
       return textOf(successor);
     }
-    return lastInput?.el === el ? lastInput.text : textOf(el);
+    return current(el) === el && lastInput?.el === el ? lastInput.text : textOf(current(el));
   }
 
-  // A box that was rendered anew is known by its id, or by its name if no other has that.
+  // Whether the editor took the text as a paste.
+  function paste(key, text) {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    return !element(key).dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  }
+
+  // What an editor would copy, with all selected: its whole text, of which it may draw only a part.
+  function copied(key) {
+    const [el, clipboardData] = [element(key), new DataTransfer()];
+    el.dispatchEvent(new ClipboardEvent("copy", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+    return clipboardData.types.length ? clipboardData.getData("text/plain") : isConduit(el) ? el.value ?? "" : null;
+  }
+
+  // A field that was rendered anew is known by its id, or by its name if no other has that.
   function current(el) {
     if (el.isConnected) return el;
     const same = roots().flatMap((root) => [...root.querySelectorAll(el.localName)])
-      .filter((other) => el.id ? other.id === el.id : role(other) === role(el) && other.name === el.name && other.value === el.value);
+      .filter((other) => el.id ? other.id === el.id : role(other) === role(el) && other.name === el.name &&
+        (kindOf(el) === "toggle" ? other.value === el.value : Boolean(el.name)));
     return same.length === 1 ? same[0] : el;
   }
 
@@ -136,29 +165,10 @@ dw.fields = (() => {
     return { values };
   }
 
-  const selection = (key) => [...element(key).selectedOptions].map((option) => option.value);
-
-  // The options of an ARIA list: its own, those of the popup that it names, else any that are showing.
-  function option(key, wanted) {
-    const el = element(key);
-    const ids = `${el.getAttribute("aria-controls")} ${el.getAttribute("aria-owns")}`.split(/\s+/);
-    const within = (scopes) => scopes.flatMap((scope) => [...(scope?.querySelectorAll("[role=option]") ?? [])]).filter(isShown);
-    const own = within([el, ...ids.map((id) => el.getRootNode().getElementById(id))]);
-    const options = own.length || el.getAttribute("aria-expanded") !== "true" ? own : within(roots());
-    const found = match(options, wanted, name);
-    const [one] = found.length === 1 ? found : [];
-    return { key: one ? hold(one) : null, label: one && name(one), selected: one?.ariaSelected === "true", popup: role(el) === "combobox", options: options.slice(0, 50).map(name) };
-  }
-
-  function picked(key, optionKey, label) {
-    const [el, choice] = [element(key), element(optionKey)];
-    const marked = choice.ariaSelected === "true" || choice.ariaChecked === "true";
-    return marked || (role(el) === "combobox" && !contains(el, choice) && squeeze(el.textContent).includes(label)) ||
-      (contains(el, choice) && squeeze(el.innerText).includes(label) && !isShown(choice));
-  }
+  const selection = (key) => [...current(element(key)).selectedOptions].map((option) => option.value);
 
   return {
-    assign, choose, focus, inspect, option, picked, read, select, selection, typeSecret,
+    assign, choose, copied, current, focus, inspect, match, paste, read, select, selection, typeSecret,
     checked: (key) => checked(current(element(key))) ?? false,
     hasFocus: (key) => contains(element(key), focused()),
     level: (key) => parseFloat(element(key).ariaValueNow),

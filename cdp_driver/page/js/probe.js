@@ -12,6 +12,7 @@ const diwallProbe = (() => {
   const shadowOf = getter(Element, "shadowRoot");
   const lengthOf = getter(NodeList, "length");
   const LONGEST_DEBOUNCE = 1000;
+  const LONGEST_INTERVAL = 500; // A caret blinks more slowly.
   const DELEGATING_TYPES = 25;
 
   // A rhythm is one callback with one delay. One that sets itself again with no action in between is a clock.
@@ -30,15 +31,15 @@ const diwallProbe = (() => {
     pending[id] = { delay, rhythm, shadow: later(done, delay) };
   }
 
-  window.setTimeout = new Proxy(setTimeout, {
+  const setting = (longest) => ({
     apply(native, self, args) {
       const id = apply(native, self, args);
-      const delay = typeof args[1] === "number" ? args[1] || 0 : 0;
-      if (typeof args[0] === "function" && delay <= LONGEST_DEBOUNCE) track(id, args[0], delay);
+      const delay = typeof args[1] === "number" || typeof args[1] === "string" ? +args[1] || 0 : 0;
+      if (typeof args[0] === "function" && delay <= longest()) track(id, args[0], delay);
       return id;
     },
   });
-  window.clearTimeout = new Proxy(clearTimeout, {
+  const clearing = {
     apply(native, self, args) {
       if (typeof args[0] === "number" && pending[args[0]]) {
         cancel(pending[args[0]].shadow);
@@ -46,7 +47,12 @@ const diwallProbe = (() => {
       }
       return apply(native, self, args);
     },
-  });
+  };
+  window.setTimeout = new Proxy(setTimeout, setting(() => LONGEST_DEBOUNCE));
+  // RxJS debounces with an interval, so the first beat of one that an action starts is waited for.
+  window.setInterval = new Proxy(setInterval, setting(() => (epoch ? LONGEST_INTERVAL : -1)));
+  window.clearTimeout = new Proxy(clearTimeout, clearing);
+  window.clearInterval = new Proxy(clearInterval, clearing);
 
   const closedRoots = { __proto__: null, length: 0 };
   let kept = null;

@@ -1,0 +1,53 @@
+// The options of ARIA lists: list boxes, custom selects and autocompletes.
+dw.lists = (() => {
+  const { contains, element, hold, isShown, parentOf, roots, squeeze } = dw.dom;
+  const { isField, name, role } = dw.names;
+  const { current, match } = dw.fields;
+  let others = new Set();
+
+  const within = (scopes) => scopes.flatMap((scope) => [...(scope?.querySelectorAll("[role=option]") ?? [])]).filter(isShown);
+
+  // Options that show before a closed list is touched belong to another.
+  const begin = (key) => void (others = new Set(element(key).ariaExpanded === "true" ? [] : within(roots())));
+
+  // The options of an ARIA list: its own, those of the popup that it names, else any that have appeared since.
+  function optionsOf(el) {
+    const ids = `${el.getAttribute("aria-controls")} ${el.getAttribute("aria-owns")}`.split(/\s+/);
+    const own = within([el, ...ids.map((id) => el.getRootNode().getElementById(id))]);
+    return own.length || el.ariaExpanded === "false" || role(el) === "listbox" ? own : within(roots()).filter((one) => !others.has(one));
+  }
+
+  const isChosen = (option) => option.ariaSelected === "true" || option.ariaChecked === "true";
+
+  function option(key, wanted) {
+    const el = current(element(key));
+    const options = optionsOf(el).filter((one) => one.ariaDisabled !== "true");
+    const found = match(options, wanted, name);
+    const [one] = found.length === 1 ? found : [];
+    return {
+      key: one ? hold(one) : null, label: one && name(one), selected: one && isChosen(one), twins: found.length > 1,
+      popup: role(el) !== "listbox", open: el.ariaExpanded === "true", options: options.slice(0, 50).map(name),
+    };
+  }
+
+  // The chosen options that are not among the wanted ones.
+  function surplus(key, wanted) {
+    const options = optionsOf(current(element(key)));
+    const kept = wanted.flatMap((text) => match(options, text, name));
+    return options.filter((one) => isChosen(one) && !kept.includes(one)).map(hold);
+  }
+
+  function picked(key, optionKey, label) {
+    const [el, choice] = [current(element(key)), element(optionKey)];
+    const successors = choice.isConnected ? [choice] : optionsOf(el).filter((one) => name(one) === label);
+    if (successors.some(isChosen)) return true;
+    // An input that only opens the list shows the choice in itself, or beside itself.
+    const shown = isField(el) ? `${el.value} ${parentOf(parentOf(el))?.innerText}` : el.innerText;
+    return role(el) !== "listbox" && !optionsOf(el).some((one) => contains(isField(el) ? parentOf(parentOf(el)) : el, one)) && squeeze(shown).includes(label);
+  }
+
+  return {
+    begin, option, picked, surplus,
+    suggestions: (key) => optionsOf(current(element(key))).slice(0, 10).map(name),
+  };
+})();

@@ -1,0 +1,53 @@
+// What became of real input: whether a press, a click, a hover or a drop reached its target.
+dw.touch = (() => {
+  const { squeeze } = dw.dom;
+  const { belongs, hitAt } = dw.reach;
+  const { isOff, surface } = dw.aim;
+  const textOf = (el) => squeeze(el.textContent);
+  let seen = {};
+
+  // Hovering may draw something over the target, so the event's own target counts as well.
+  const reaches = (el, event) => belongs(el, hitAt(event.clientX, event.clientY)) || belongs(el, event.composedPath()[0]);
+  const placeOf = (el) => [el.parentNode, el.previousSibling, el.offsetLeft, el.offsetTop];
+
+  function arm(key) {
+    const el = surface(key);
+    seen = { box: el.getBoundingClientRect(), text: textOf(el) };
+    dw.guard.arm((event) => belongs(el, hitAt(event.clientX, event.clientY)), (event) => {
+      if (event.type === "mousedown") seen.press = event;
+      if (event.type === "pointermove") seen.hover ||= reaches(el, event);
+      if (event.type === "click") seen.click ||= belongs(el, event.composedPath()[0]) || el.getRootNode() !== document;
+      if (event.type === "dragstart") seen.drag = { event, source: event.target, place: placeOf(event.target) };
+      if (event.type === "drop") seen.drop = true;
+      // The press has left the target as it was, and now takes the focus from a field.
+      if (/blur|change/.test(event.type) && seen.press?.eventPhase === Event.NONE) seen.blur ??= el.isConnected && !isOff(el) && belongs(el, under());
+    });
+  }
+
+  const under = () => hitAt(seen.press.clientX, seen.press.clientY);
+
+  // After the press. A blur may move the target, cover it, disable it or render it anew, and so lose the click.
+  function pressed(key) {
+    const el = surface(key);
+    const { left, top, width } = el.getBoundingClientRect();
+    const slid = el.isConnected && Math.abs(top - seen.box.top) + Math.abs(left - seen.box.left) > 4;
+    const isTwin = (other) => other.localName === el.localName && textOf(other) === seen.text;
+    const spoilt = seen.blur && (el.isConnected ? width > 0 && (isOff(el) || !belongs(el, under())) : dw.query.all(CSS.escape(el.localName)).some(isTwin));
+    return { verdict: dw.guard.verdict(), slid, spoilt: Boolean(spoilt) };
+  }
+
+  // Whether an HTML drag ended with no drop, and with its source where it was.
+  function bounced() {
+    const { drag, drop } = seen;
+    if (!drag || drop || drag.event.defaultPrevented) return false;
+    return placeOf(drag.source).every((fact, index) => fact === drag.place[index]);
+  }
+
+  return {
+    arm, bounced, pressed,
+    clicked: () => !seen.press || Boolean(seen.click),
+    // A press on selected text would drag that text.
+    deselect: () => getSelection()?.removeAllRanges(),
+    hovered: () => Boolean(seen.hover),
+  };
+})();

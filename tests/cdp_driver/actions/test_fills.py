@@ -1,0 +1,89 @@
+"""A fill replaces, then reads back."""
+
+import pytest
+
+from tests.support.command import do, js
+
+
+def fill(selector, value, **keys):
+    return do("remplir", selecteur=selector, valeur=value, **keys)
+
+
+def test_fields_that_listen_format_or_lag(diwall, site):
+    url = site.page("""<input id=keys value=old onkeyup="window.heard = this.value">
+        <input id=upper oninput="this.value = this.value.toUpperCase()"><label id=label>Note <textarea id=note>a
+        b</textarea></label><input id=lag value=old><p id=box><input name=anew></p><script>
+        let state = lag.value;
+        lag.oninput = () => { const typed = lag.value; lag.value = state;
+          requestAnimationFrame(() => lag.value = state = typed) };
+        box.oninput = ({target}) => { const copy = target.cloneNode(); target.replaceWith(copy); copy.focus();
+          copy.selectionStart = 99 }</script>""")
+    long = "Zoë 東京 🙂\tend\n" * 20
+    steps = fill("#keys", "O'Neil?"), fill("#upper", "ab"), fill("#label", long), fill("#lag", "hello")
+    read = js("[heard, note.value, state, box.firstChild.value]")
+    result = diwall.act(url, *steps, fill("[name=anew]", "kept"), read).ok()
+    assert result.values == [["O'Neil?", long, "hello", "kept"]]
+    assert [step.get("valeur") for step in result["etapes"][:5]] == [None, "AB", None, None, None]
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "sent"),
+    [
+        ("<input id=f maxlength=3>", "12345", True),
+        ("<input id=f oninput=\"setTimeout(() => this.value = '', 300)\">", "late", True),
+        ("<p oninput=\"setTimeout(() => this.innerHTML = '<input id=f>', 300)\"><input id=f>", "wiped", True),
+        ('<p onchange="this.innerHTML = this.innerHTML"><select id=f><option>A<option>B</select>', "B", True),
+        ('<input id=f type=checkbox onclick="return false">', True, True),
+        ("<input id=f type=range step=10>", "55", False),
+        ("<button id=f>Go</button>", "x", False),
+    ],
+)
+def test_a_value_that_the_page_drops_is_refused(diwall, site, field, value, sent):
+    result = diwall.act(site.page(field), fill("#f", value)).failed("valeur_refusee")
+    assert (result["entree_envoyee"], "effets" in result) == (sent, sent)
+
+
+def test_native_lists_dates_and_boxes(diwall, site):
+    url = site.page("""<form id=form onchange="tell(event.target.name)">
+        <select name=many multiple><option selected>A<option value=b>Bee<option>C</select>
+        <select name=none multiple><option selected>A</select><select name=late></select>
+        <input name=time type=time><input name=colour type=color><input name=size type=radio value=l>
+        <label><input name=box type=checkbox hidden>Agree</label></form>""")
+    result = diwall.act(
+        url,
+        *(fill("[name=many]", ["Bee", "c"]), fill("[name=none]", [])),
+        *(js("void setTimeout(() => form.late.innerHTML = '<option>X<option>Y', 600)"), fill("[name=late]", "Y")),
+        *(fill("[name=time]", "14:30"), fill("[name=colour]", "#0B52C7"), fill("[name=size]", True)),
+        *(fill("[name=box]", "true"), fill("[name=box]", True), js("new URLSearchParams(new FormData(form)) + ''")),
+        fill("[name=late]", "Z", timeout_ms=200),
+    ).failed("valeur_refusee")
+    assert result.values[-1] == "many=b&many=C&late=Y&time=14%3A30&colour=%230b52c7&size=l&box=on"
+    assert site.told == ["many", "none", "late", "time", "colour", "size", "box"]
+    assert result["options"] == ["X", "Y"]
+
+
+def test_aria_lists_sliders_and_switches(diwall, site):
+    result = diwall.act(
+        site.fixture("widgets.html"),
+        *(fill("#city", "Oslo"), fill("#size", "large"), fill("#unit", "Inch"), fill("#tags", ["Green", "Blue"])),
+        *(fill("#volume", "0.3"), fill("#dark", True), fill("#search", "Pa"), js("state()")),
+        fill("#volume", "0.35"),
+    ).failed("valeur_refusee")
+    assert result.values == [["Oslo", "Large", "Inch", ["Green", "Blue"], "true"]]
+    assert result["etapes"][6]["suggestions"] == ["Paris", "Parma"]
+    assert result["index_action"] == 8
+
+
+def test_an_aria_list_that_ignores_the_choice_is_refused(diwall, site):
+    result = diwall.act(site.fixture("widgets.html"), fill("#deaf", "Oslo")).failed("valeur_refusee")
+    assert "although that option was clicked" in result["message"]
+
+
+def test_editors_that_keep_their_own_text(diwall, site):
+    code = "if (a) {\n  go()\n}\nend"
+    steps = fill("#plain", "one\ntwo"), fill("#rich", code), fill("#code", code)
+    read = js("[plain.innerText.replace('\\n\\n', '\\n'), rich.model, code.model]")
+    emptied = fill("#plain", ""), fill("#rich", ""), fill("#code", "")
+    result = diwall.act(site.fixture("editors.html"), *steps, read, *emptied, read).ok()
+    assert result.values[0] == ["one\ntwo", code, code]
+    assert [text.strip() for text in result.values[1]] == ["", "", ""]
