@@ -67,13 +67,13 @@ class Camera:
         # Asked before and after, since the page may move while the image is taken.
         rects = await self._secrets()
         png = await screenshot(self._tab, self._view.clip)
-        if not (rects := rects + await self._secrets()):
+        if not (rects := _swept(rects, await self._secrets())):
             return png
         from vision.paint import mask
 
         area = self._view.area
         boxes = [rect.box(area, scale_of(png, area)) for rect in rects]
-        return mask(png, [(x - 1, y - 1, width + 2, height + 2) for x, y, width, height in boxes])
+        return mask(png, [(x - 2, y - 2, width + 4, height + 4) for x, y, width, height in boxes])
 
     async def _secrets(self) -> list[Rect]:
         redactor = self._stage.redactor
@@ -97,4 +97,17 @@ class Camera:
             {"id": number, **wording.to_wire(mark.facts, redact), "boite": self.box(mark.rect)}
             for number, mark in enumerate(found.marks, 1)
         ]
-        return {"som_texte": wording.compact(listed)} if self._stage.options.compact else {"elements_som": listed}
+        if not self._stage.options.compact:
+            return {"elements_som": listed}
+        # Once it is part of a line, a short secret can no longer be told from other text.
+        values = [{"valeur": self._stage.redactor.data(mark["valeur"])} if "valeur" in mark else {} for mark in listed]
+        return {"som_texte": wording.compact([mark | value for mark, value in zip(listed, values, strict=True)])}
+
+
+def _swept(before: list[Rect], after: list[Rect]) -> list[Rect]:
+    """Both sets, and the ground that each box may have crossed in between."""
+    swept = before + after
+    for one, other in zip(before, after, strict=True) if len(before) == len(after) else ():
+        across, down = abs(one.left - other.left), abs(one.top - other.top)
+        swept.append(Rect(one.left - across, one.top - down, one.right + across, one.bottom + down))
+    return swept

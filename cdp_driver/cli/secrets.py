@@ -39,13 +39,15 @@ def command() -> None:
 def set_secret(context: click.Context, host: str, key: str) -> None:
     """Store the secret KEY of HOST, from a hidden prompt or the standard input."""
     if context.args:  # Click's own message would repeat the value.
-        raise click.UsageError("The value is never an argument, which others could read. Type it at the prompt.")
+        raise click.UsageError(store.NO_ARGUMENT)
     with explained():
+        path = store.file_for(host, key)
         if sys.stdin.isatty():
             value = click.prompt(f"{key} for {host}", hide_input=True, confirmation_prompt=True, err=True)
         else:
             value = store.read_value()
-        click.echo(f"Stored {key} in {store.save_secret(host, key, value)}")
+        store.save_secret(path, key, value)
+        click.echo(f"Stored {key} in {path}")
 
 
 @command.command("list", epilog=EXAMPLES)

@@ -8,7 +8,7 @@ from cdp_driver.browser.flags import Launch
 from cdp_driver.errors import Failure, Json
 from cdp_driver.files import check_writable
 from cdp_driver.options import Options
-from cdp_driver.run.addresses import host_of, same_page, to_url
+from cdp_driver.run.addresses import host_of, login_of, same_page, to_url
 from cdp_driver.run.call import Call
 from cdp_driver.run.settings import settings
 from cdp_driver.scenario.language import SCRIPTED, SECRET, TOTP, VERBS
@@ -130,8 +130,9 @@ class Plan:
         self.vault = Vault(call.redactor, self.options.secrets)
         if fills or self.options.http_credentials:
             self.vault.check()
-        host = host_of(self.url or "")
-        self.vault.expect([*earlier, *((host, key_of(action)) for action in fills if host)])
+        hosts = {host_of(url) for url in (self.url or "", *(action.get("url", "") for action in self.actions))}
+        hosts.update(self.vault.listed_hosts() if fills else ())
+        self.vault.expect([*earlier, *((host, key_of(action)) for action in fills for host in hosts if host)])
         if self.options.http_credentials and self.url:
             self.vault.for_challenge(self.url)
 
@@ -139,9 +140,11 @@ class Plan:
         options, proxy = self.options, None
         if options.proxy is not None:
             proxy, self.proxy_login = _split_proxy(options.proxy)
-        if self.proxy_login:
-            call.redactor.learn(self.proxy_login[1])
-        private = self.vault or self.session or self.proxy_login or options.secrets or options.save_session
+        urls = self.url or "", *(action.get("url", "") for action in self.actions)
+        logins = [login for login in (self.proxy_login, *map(login_of, urls)) if login]
+        for login in logins:
+            call.redactor.learn_login(*login)
+        private = self.vault or self.session or logins or options.secrets or options.save_session
         transport = "websocket" if options.cdp_url else options.transport or ("pipe" if private else "websocket")
         width, height = options.viewport
         return Launch(transport, width, height, options.stealth, proxy, options.ignore_tls_errors, options.certificate)
@@ -149,20 +152,19 @@ class Plan:
 
 def _split_proxy(given: str) -> tuple[str, tuple[str, str] | None]:
     """The server for the browser's command line, which any user can read, apart from its login."""
-    from urllib.parse import unquote, urlsplit
+    from urllib.parse import urlsplit
 
+    url = given if "://" in given else f"http://{given}"
     try:
-        parts = urlsplit(given if "://" in given else f"http://{given}")
+        parts = urlsplit(url)
         server = parts.netloc.rpartition("@")[2]
         if parts.scheme not in ("http", "https", "socks4", "socks5") or not parts.hostname or parts.port == 0:
             raise ValueError
-        if not re.fullmatch(r"[\w.:\[\]-]+", server):
+        if not re.fullmatch(r"[\w.:\[\]-]+", server) or parts.path.strip("/") or parts.query or parts.fragment:
             raise ValueError
     except ValueError:
-        raise Failure("usage_invalide", "--proxy takes a URL such as http://host:3128 or socks5://host:1080.") from None
+        shapes = "http://host:3128, http://user:password@host:3128 (percent-encoded) or socks5://host:1080"
+        raise Failure("usage_invalide", f"--proxy takes a URL such as {shapes}.") from None
     if parts.password and parts.scheme.startswith("socks"):
         raise Failure("usage_invalide", "Chromium cannot log in to a SOCKS proxy. Use an HTTP one.")
-    return f"{parts.scheme}://{server}", (
-        unquote(parts.username or ""),
-        unquote(parts.password),
-    ) if parts.password else None
+    return f"{parts.scheme}://{server}", login_of(url)

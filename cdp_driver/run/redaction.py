@@ -14,36 +14,62 @@ OWN_KEYS = frozenset(
     )
 )
 PAGE_DATA = frozenset(("valeur", "resultat"))
-ENTITIES = {"&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos"}
+ENTITIES = {"&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos", "\xa0": "nbsp"}
 ESCAPES = {"\n": "n", "\r": "r", "\t": "t"}
 
 
 class Redactor:
     def __init__(self) -> None:
         self._secrets: set[str] = set()
-        self._patterns: set[str] = set()
-        self._pattern: re.Pattern[str] | None = None
+        self._patterns: list[re.Pattern[str]] = []
+        self._encoded: set[tuple[str, str]] = set()  # Each base64 form, and a part of it that no escaping changes.
 
     def __bool__(self) -> bool:
         return bool(self._secrets)
 
+    def __len__(self) -> int:
+        return len(self._secrets)
+
     def learn(self, secret: str, field_name: str | None = None) -> None:
+        if len(secret.strip()) < SHORT:
+            self._patterns += [_as_field(field_name, secret)] if field_name else []
+        elif secret not in self._secrets:
+            # A style sheet may put it in capitals, and innerText then gives it so.
+            self._patterns += [re.compile(_spelled(form.strip())) for form in {secret, secret.upper()}]
+            self._encoded |= _in_base64(secret)
         self._secrets.add(secret)
-        if len(secret.strip()) >= SHORT:
-            self._patterns |= {_spelled(form) for form in (secret.strip(), *_in_base64(secret))}
-        elif field_name:
-            self._patterns.add(rf"(?<=\b{re.escape(field_name)}=){_spelled(secret)}(?!\w)")
-        if self._patterns:
-            self._pattern = re.compile("|".join(sorted(self._patterns, key=len, reverse=True)))
+
+    def learn_login(self, user: str, password: str) -> None:
+        """However short the password, the header that carries it is long enough to be found."""
+        from base64 import b64encode
+
+        self.learn(password)
+        self.learn(b64encode(f"{user}:{password}".encode()).decode())
 
     def text(self, text: str) -> str:
-        return self._pattern.sub(MASK, text) if self._pattern else text
+        kept, at = [], 0
+        for start, end in self.spans(text):
+            kept.append(text[at:start])
+            at = end
+        return MASK.join((*kept, text[at:]))
 
     def spans(self, text: str) -> list[tuple[int, int]]:
-        return [found.span() for found in self._pattern.finditer(text)] if self._pattern else []
+        """Each secret is sought on its own, so that masking one never leaves the rest of another that overlaps it."""
+        found = [match.span() for pattern in self._patterns for match in pattern.finditer(text)]
+        if len(text) >= SHORT:
+            # A pattern for each form of a long key would take seconds to compile, so only likely ones get theirs.
+            forms = (form for form, longest_run in self._encoded if longest_run in text)
+            found += [match.span() for form in forms for match in re.finditer(_spelled_base64(form), text)]
+        merged: list[tuple[int, int]] = []
+        for start, end in sorted(found):
+            if merged and start < merged[-1][1]:
+                merged[-1] = merged[-1][0], max(end, merged[-1][1])
+            else:
+                merged.append((start, end))
+        return merged
 
     def holds(self, value: str) -> bool:
-        return value in self._secrets or bool(self._pattern and self._pattern.search(value))
+        return value in self._secrets or bool(self.spans(value))
 
     def data(self, value: Any) -> Any:
         """Mask a value that comes from a page, keys and all."""
@@ -71,6 +97,18 @@ class Redactor:
         return self.text(value) if isinstance(value, str) else value
 
 
+def _as_field(name: str, secret: str) -> re.Pattern[str]:
+    """The value under its field's name, in a query, a form's body or JSON."""
+    from urllib.parse import quote_plus
+
+    leads = (rf"\b{re.escape(name)}=", rf"\b{re.escape(quote_plus(name))}=", f'"{re.escape(name)}":"')
+    return re.compile(rf"(?:{'|'.join(f'(?<={lead})' for lead in leads)}){_spelled(secret)}(?!\w)")
+
+
+def _spelled_base64(form: str) -> str:
+    return form.replace("+", r"(?:[+ ]|%(?:25)?2[Bb])").replace("/", r"(?:\\{0,3}/|%(?:25)?2[Ff])")
+
+
 def _spelled(text: str) -> str:
     """A pattern for the text, each character of which may be escaped as in a URL, JSON or HTML."""
     parts = re.findall(r"\s+|.", text, re.DOTALL)
@@ -91,18 +129,24 @@ def _character(character: str) -> str:
 
 def _escaped(character: str) -> Iterator[str]:
     units = character.encode("utf-16-be").hex()
-    yield "(?i:{})".format("".join(f"%(?:25)?{byte:02x}" for byte in character.encode()))
+    yield "(?i:{})".format("".join(map(_percent, character.encode())))
     yield "(?i:{})".format("".join(rf"\\{{1,2}}u{units[at : at + 4]}" for at in range(0, len(units), 4)))
     yield f"&#(?i:0*{ord(character)}|x0*{ord(character):x});"
-    if ord(character) in range(128, 256):  # From a page in Latin-1.
-        yield f"(?i:%{ord(character):02x})"
+    if not character.isascii():
+        # A page that declares no encoding gets Windows-1252, in the forms that it sends and in the bytes that it reads.
+        yield "(?i:{})".format("".join(map(_percent, character.encode("cp1252", "xmlcharrefreplace"))))
+        yield "".join(f"[{chr(byte)}{bytes([byte]).decode('cp1252', 'ignore')}]" for byte in character.encode())
     if character in ENTITIES:
         yield f"&{ENTITIES[character]};"
     if character in ESCAPES:
         yield rf"\\{{1,2}}{ESCAPES[character]}"
 
 
-def _in_base64(secret: str) -> set[str]:
+def _percent(byte: int) -> str:
+    return chr(byte) if bytes([byte]).isdigit() else f"%(?:25)?{byte:02x}"
+
+
+def _in_base64(secret: str) -> set[tuple[str, str]]:
     """The characters that do not depend on what stands around the secret, at each of the three alignments."""
     import base64
     import json
@@ -111,9 +155,10 @@ def _in_base64(secret: str) -> set[str]:
     in_json = (json.dumps(secret, ensure_ascii=escaped)[1:-1] for escaped in (True, False))
     in_form = quote_plus(secret, safe="*").replace("~", "%7E")
     texts = {secret, *in_json, quote(secret, safe=""), quote(secret, safe="!*'()"), quote_plus(secret), in_form}
-    return {
+    forms = {
         encode(b"\0" * shift + raw).decode()[(shift * 4 + 2) // 3 : (shift + len(raw)) * 4 // 3]
         for raw in {*(text.encode() for text in texts), secret.encode("latin-1", "replace")}
         for shift in range(3)
         for encode in (base64.b64encode, base64.urlsafe_b64encode)
     }
+    return {(form, max(re.split("[+/]", form), key=len)) for form in forms}

@@ -39,12 +39,16 @@ class Vault:
             with suppress(Failure):
                 self._value(host, key)
 
+    def listed_hosts(self) -> list[str]:
+        """Those to which the --secrets file may go."""
+        return store.allowed_hosts(self._content(self._file)) if self._file else []
+
     def for_field(self, action: Json, origin: str, field_name: str | None) -> str:
         if not (host := host_of(origin)):
             raise Failure("origine_non_autorisee", "The field lies in a file or a sandboxed frame, which has no host.")
         secret = self._value(host, key_of(action))
         if action["valeur"] == TOTP:
-            secret = _one_time_code(secret, key_of(action))
+            secret = _one_time_code(secret, key_of(action), self._redactor)
         self._redactor.learn(secret, field_name)
         return secret
 
@@ -53,13 +57,13 @@ class Vault:
         stored = self._stored_for(host)
         user, password = next((pair for pair in HTTP_KEYS if all(key in stored for key in pair)), HTTP_KEYS[0])
         pair = self._value(host, user), self._value(host, password)
-        self._redactor.learn(":".join(pair))
+        self._redactor.learn_login(*pair)
         return pair
 
     def _value(self, host: str, key: str) -> str:
         stored = self._stored_for(host)
         if key not in stored or key == store.ALLOWED_HOSTS:
-            keys = ", ".join(sorted(set(stored) - {store.ALLOWED_HOSTS})) or "none"
+            keys = ", ".join(store.keys_of(stored)) or "none"
             raise Failure("secret_introuvable", f"No secret {key} is stored for {host} (its keys: {keys}). {store.SET}")
         value = stored[key]
         if not isinstance(value, str) or not value or re.search("[\ud800-\udfff]", value):
@@ -75,13 +79,9 @@ class Vault:
         if not os.path.exists(path):
             raise Failure("secret_introuvable", f"No secrets are stored for {host}: {path} does not exist. {store.SET}")
         content = self._content(path)
-        if self._file or store.ALLOWED_HOSTS in content:
-            listed = content.get(store.ALLOWED_HOSTS)
-            if not isinstance(listed, list) or host not in (
-                host_of(f"http://{name}") or name for name in map(str, listed)
-            ):
-                message = f"{path} does not list {host} in {store.ALLOWED_HOSTS}, so nothing was sent there."
-                raise Failure("origine_non_autorisee", message)
+        if (self._file or store.ALLOWED_HOSTS in content) and host not in store.allowed_hosts(content):
+            where = f'{store.ALLOWED_HOSTS}, a list such as ["{host}"]'
+            raise Failure("origine_non_autorisee", f"Nothing was sent to {host}: {path} does not name it in {where}.")
         return content
 
     def _content(self, path: str) -> Json:
@@ -94,13 +94,14 @@ def key_of(action: Json) -> str:
     return str(action.get("secret_cle", TOTP_KEY))
 
 
-def _one_time_code(seed: str, key: str) -> str:
+def _one_time_code(seed: str, key: str, redactor: Redactor) -> str:
     import pyotp
 
     try:
         totp = pyotp.parse_uri(seed) if seed.startswith("otpauth:") else pyotp.TOTP(re.sub(r"[\s-]", "", seed))
-        if not isinstance(totp, pyotp.TOTP):
+        if not isinstance(totp, pyotp.TOTP) or totp.interval <= 0 or not totp.byte_secret():
             raise ValueError
+        redactor.learn(totp.secret)
         if (left := totp.interval - time.time() % totp.interval) < CODE_MARGIN:
             time.sleep(left)
         return totp.now()

@@ -1,17 +1,19 @@
 """The secrets folder and its files. No message here quotes what a file holds."""
 
+import fcntl
 import json
 import os
 import re
 
 from cdp_driver import limits
 from cdp_driver.errors import Failure, Json
-from cdp_driver.files import read_file, replace_file
-from cdp_driver.run.addresses import host_of
+from cdp_driver.files import make_folder, read_file, replace_file, writing
+from cdp_driver.run.addresses import for_journal, host_of
 from cdp_driver.run.settings import secrets_folder, settings
 
 ALLOWED_HOSTS = "origines_autorisees"
 SET = "A person stores one with: diwall secrets set HOST KEY"
+NO_ARGUMENT = "The value is never an argument, which others could read. Type it at the prompt."
 
 
 def open_folder() -> str:
@@ -25,22 +27,37 @@ def open_folder() -> str:
 
 
 def refuse_if_locked(folder: str) -> None:
-    if os.path.ismount(folder):
-        return
-    if _is_encrypted(folder):
-        message = (
-            f"{folder} is an encrypted gocryptfs folder. Mount it, and name the mount point as the secrets folder."
-        )
+    """The folder may be a mount point, lie under one, or be a link to either."""
+    point = os.path.realpath(folder)
+    while not os.path.isdir(point):
+        point = os.path.dirname(point)
+    if _is_encrypted(point):
+        message = f"{point} is an encrypted gocryptfs folder. Mount it, and name the mount point as the secrets folder."
         raise Failure("secrets_fermes", message)
-    parent, name = os.path.split(folder)
-    siblings = [] if _entries(folder) else [other for other in _entries(parent) if name.lstrip(".") in other]
     named = settings().encrypted_dir if folder == secrets_folder() else None
-    for encrypted in (named, *(os.path.join(parent, other) for other in siblings)):
-        if encrypted and _is_encrypted(encrypted):
-            message = (
-                f"The encrypted secrets are not mounted. A person mounts them with: gocryptfs {encrypted} {folder}"
-            )
-            raise Failure("secrets_fermes", message)
+    if named and _mount_of(point) in ("/", _mount_of(named), _mount_of(os.path.expanduser("~"))):
+        raise _locked(named, point if not _entries(point) else folder)
+    # An empty mount point, or a missing one, with an encrypted folder of a like name beside it.
+    for vacant in (os.path.realpath(folder), point):
+        parent, name = os.path.split(vacant)
+        if not (_entries(vacant) or os.path.ismount(vacant)):
+            for other in _entries(parent):
+                if name.lstrip(".") in other and _is_encrypted(encrypted := os.path.join(parent, other)):
+                    raise _locked(encrypted, vacant)
+
+
+def _locked(encrypted: str, point: str) -> Failure:
+    from shlex import join
+
+    command = join(("gocryptfs", encrypted, point))
+    return Failure("secrets_fermes", f"The encrypted secrets are not mounted. A person mounts them with: {command}")
+
+
+def _mount_of(path: str) -> str:
+    path = os.path.realpath(path)
+    while not os.path.ismount(path):
+        path = os.path.dirname(path)
+    return path
 
 
 def read_secrets(path: str) -> Json:
@@ -58,6 +75,17 @@ def read_secrets(path: str) -> Json:
     return content
 
 
+def keys_of(content: Json) -> list[str]:
+    return sorted(set(content) - {ALLOWED_HOSTS})
+
+
+def allowed_hosts(content: Json) -> list[str]:
+    """Of an entry that is written as an origin, only the host counts."""
+    listed = content.get(ALLOWED_HOSTS)
+    names = map(str, listed) if isinstance(listed, list) else ()
+    return [host_of(name if "://" in name else f"http://{name}") or name for name in names]
+
+
 def read_value() -> str:
     """From the standard input, less the line end that `echo` and editors add."""
     try:
@@ -69,24 +97,39 @@ def read_value() -> str:
     return value
 
 
-def save_secret(address: str, key: str, value: str) -> str:
+def file_for(address: str, key: str) -> str:
+    """Where that key would be stored. It fails before anyone has typed a value for nothing."""
+    if "=" in key:
+        raise Failure("usage_invalide", f"A key holds no equals sign. {NO_ARGUMENT}")
+    if not key.strip() or not key.isprintable() or key == ALLOWED_HOSTS:
+        raise Failure("usage_invalide", "That cannot be a key. Give a name such as password.")
     folder = secrets_folder()
     refuse_if_locked(folder)
-    path = os.path.join(folder, f"{host_named(address)}.json")
-    content = read_secrets(path) if os.path.exists(path) else {}
-    return replace_file(path, json.dumps(content | {key: value}, indent=2).encode() + b"\n")
+    return os.path.join(folder, f"{host_named(address)}.json")
+
+
+def save_secret(path: str, key: str, value: str) -> None:
+    make_folder(folder := os.path.dirname(path))
+    with writing(folder):
+        lock = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Of two keys stored at once, one would be lost.
+        content = read_secrets(path) if os.path.exists(path) else {}
+        replace_file(path, json.dumps(content | {key: value}, indent=2).encode() + b"\n")
+    finally:
+        os.close(lock)
 
 
 def key_names(address: str | None) -> dict[str, list[str]]:
     folder = open_folder()
     hosts = [host_named(address)] if address else [name[:-5] for name in _entries(folder) if name.endswith(".json")]
-    return {host: sorted(read_secrets(os.path.join(folder, f"{host}.json"))) for host in hosts}
+    return {host: keys_of(read_secrets(os.path.join(folder, f"{host}.json"))) for host in hosts}
 
 
 def host_named(address: str) -> str:
     host = host_of(address if "://" in address else f"http://{address}")
     if not host or not re.fullmatch(r"[\w:][\w.:-]*", host):
-        raise Failure("usage_invalide", f'"{address}" is no host name. Give one such as app.example.com.')
+        raise Failure("usage_invalide", f'"{for_journal(address)}" is no host name. Give one such as app.example.com.')
     return host
 
 

@@ -3,6 +3,7 @@ dw.cover = (() => {
   const { childrenOf, frameId, isRendered, styleOf } = dw.dom;
   const { box, viewOf } = dw.reach;
   const plain = (rects) => [...rects].map((r) => box(r.left, r.top, r.right, r.bottom));
+  const [BUBBLE, BEYOND] = [130, 1e5];
   let spans = [];
 
   // All the text that is drawn, as one string. The driver looks for secrets in it: they never enter the page.
@@ -18,11 +19,17 @@ dw.cover = (() => {
       if (!isRendered(el, styleOf(el))) return;
       if (frameId(el)) return void frames.push({ frame: frameId(el), view: viewOf(el), rects: plain(el.getClientRects()) });
       const drawn = ["::before", "::after"].map((pseudo) => getComputedStyle(el, pseudo).content).filter((content) => content.length > 7);
+      if (el.localName === "img" && !el.naturalWidth && el.alt) drawn.push(el.alt);
       if (drawn.length) add(el, `\n${drawn.join("\n")}\n`);
       if (dw.names.concealed.has(el)) fields.push({ rects: plain(el.getClientRects()) });
       else if (dw.names.isField(el) && el.type !== "password") {
         const value = el.localName === "select" ? el.innerText : el.value || el.placeholder;
         if (value) fields.push({ rects: plain(el.getClientRects()), value });
+      }
+      if (el.value && el.validationMessage?.includes(el.value) && el.matches(":focus:user-invalid")) {
+        // The browser's bubble quotes the value, above or below the field, and has no box to ask for.
+        const { top, bottom } = el.getBoundingClientRect();
+        fields.push({ rects: [box(-BEYOND, top - BUBBLE, BEYOND, bottom + BUBBLE)], value: dw.names.concealed.has(el) ? undefined : el.value });
       }
       for (const node of dw.names.isField(el) ? [] : childrenOf(el)) {
         if (node.nodeType === Node.TEXT_NODE) add(node, node.data);
