@@ -63,7 +63,7 @@ def _load(path: str) -> Settings:
 
     try:
         content = json.loads(read_file(path, limits.SETTINGS_BYTES, "usage_invalide", "the settings file"))
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise refuse(f"is not JSON: {error}") from None
     if not isinstance(content, dict):
         raise refuse("must hold a JSON object")
@@ -72,7 +72,7 @@ def _load(path: str) -> Settings:
         flat |= {f"{key}.{inner}": item for inner, item in value.items()} if isinstance(value, dict) else {key: value}
     chosen = Settings()
     for key, value in flat.items():
-        if value is None or key.rpartition(".")[2].startswith(("_", "$")):
+        if value in (None, "") or any(part.startswith(("_", "$")) for part in key.split(".")):
             continue
         if key not in KEYS:
             raise refuse(f"has the unknown key {key}; the keys are {', '.join(KEYS)}")

@@ -9,12 +9,14 @@ NEARLY_EMPTY = 600  # Characters. A challenge says little; an article about chal
 CHALLENGE_HEADERS = {"cf-mitigated": "challenge", "x-amzn-waf-action": "", "x-vercel-mitigated": "", "x-dd-b": ""}
 # Phrases that address the visitor. A vendor's name, or the word captcha, is no challenge.
 CHALLENGE = (
-    r"just a moment|checking (if the site connection|your browser)|attention required|access denied"
+    r"just a moment|checking (if the site connection|your browser)[\w .]{0,40}|attention required|access denied"
     r"|(verify(ing)?|confirm|prove) (that )?you(['’]re| are) (a |not a )?(human|robot)|are you a (ro)?bot"
-    r"|human verification|unusual traffic|request (was )?(blocked|rejected|unsuccessful)|you have been blocked"
+    r"|human verification|unusual traffic|(?<!\w )request (blocked|rejected|unsuccessful)|you have been blocked"
+    r"|the requested url was rejected"
     r"|pardon our interruption|ddos[- ](guard|protection by)|(complete|solve) the (captcha|security check)"
     r"|enable javascript and cookies to continue|accès refusé|zugriff verweigert|acceso denegado"
 )
+TITLE = rf"\W*(please )?({CHALLENGE}|captcha|(ro)?bot (check|verification))\W*"
 
 
 class Signals:
@@ -34,10 +36,12 @@ class Signals:
                 if response.status in (403, 429):
                     self.blocks[loader] = f"status {response.status}"
                 for name, value in CHALLENGE_HEADERS.items():
-                    if name in response.headers and value in response.headers[name]:
+                    if name in response.headers and value in response.headers[name].lower():
                         self.blocks[loader] = f"the header {name}"
         if words := _challenge_in(seen["title"], seen["text"]):
             self.blocks.setdefault(document, f'the words "{words}"')
+        elif self.blocks.get(document, "").startswith("the words"):
+            del self.blocks[document]  # They gave way to the content: the page was only loading.
         return str(seen["title"])
 
     def raise_flag(self, key: str, value: object, reason: str) -> None:
@@ -54,6 +58,9 @@ class Signals:
         if "www-authenticate" in response.headers and response.status == 401:
             reason = "The server asks for HTTP credentials, and got none that it accepts (see --http-credentials)."
             self.raise_flag("http_auth_requise", True, reason)
+        elif response.status == 407:
+            reason = "The proxy asks for a login, and got none that it accepts (--proxy http://USER:PASSWORD@HOST)."
+            self.raise_flag("http_auth_requise", True, reason)
         elif tab.main.document not in self.blocks:
             self.reasons.append(f"The server answered with status {response.status}.")
 
@@ -67,7 +74,9 @@ class Signals:
 
 
 def _challenge_in(title: str, text: str) -> str | None:
-    if found := re.search(CHALLENGE, f"{title}\n{text}" if text else title, re.IGNORECASE):
-        # On a full page, the words must be what the title is about, not a part of a headline.
-        return found[0] if text or len(title) <= len(found[0]) + 20 else None
-    return None
+    # On a full page, the words must be what the title says, not a part of a headline.
+    for part in re.split(r" [|·:–—-] ", title):
+        if found := re.fullmatch(TITLE, part, re.IGNORECASE):
+            return found[2]
+    found = re.search(CHALLENGE, f"{title}\n{text}", re.IGNORECASE) if text else None
+    return found[0] if found else None
