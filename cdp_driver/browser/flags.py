@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cdp_driver.browser import identity
 from cdp_driver.errors import Failure
-from cdp_driver.files import read_file
+from cdp_driver.files import read_file, write_file
 
 SMALL_SHARED_MEMORY = 512 * 2**20
 # Chromium refuses port 1 before it connects, so services that no flag switches off send nothing.
@@ -67,6 +67,12 @@ UNUSED_FEATURES = (
     "Translate",
 )
 
+# No flag stops a full Chromium from fetching a dictionary, or from asking its vendor whether a password has leaked.
+PREFERENCES = b"""{"browser": {"enable_spellchecking": false}, "spellcheck": {"dictionaries": [], "dictionary": ""},
+"credentials_enable_service": false, "profile": {"password_manager_leak_detection": false},
+"autofill": {"profile_enabled": false, "credit_card_enabled": false}, "safebrowsing": {"enabled": false},
+"alternate_error_pages": {"enabled": false}, "net": {"network_prediction_options": 2}}"""
+
 
 class Launch(NamedTuple):
     """What must be known before the browser starts."""
@@ -82,6 +88,7 @@ class Launch(NamedTuple):
 
 
 def command_line(executable: str, profile: str, launch: Launch) -> list[str]:
+    """What no flag can say is written into the profile."""
     flags = [
         *HEADLESS,
         *SILENT,
@@ -92,6 +99,8 @@ def command_line(executable: str, profile: str, launch: Launch) -> list[str]:
     ]
     if "headless" in os.path.basename(executable):
         flags.append("--incognito")  # The shell then keeps its profile in memory. Full Chromium would change more.
+    else:
+        write_file(os.path.join(profile, "Default", "Preferences"), PREFERENCES)
     if launch.transport == "websocket":
         flags.append("--remote-debugging-port=0")
     if os.geteuid() == 0:
@@ -100,6 +109,8 @@ def command_line(executable: str, profile: str, launch: Launch) -> list[str]:
         flags.append("--disable-dev-shm-usage")
     if launch.proxy:
         flags += [f"--proxy-server={launch.proxy}", "--proxy-bypass-list=<-loopback>"]
+        # WebRTC would go round the proxy. Each kind of Chromium has its own name for the switch.
+        flags += [f"--{name}-ip-handling-policy=disable_non_proxied_udp" for name in ("webrtc", "force-webrtc")]
     if launch.ignore_tls_errors:
         flags.append("--ignore-certificate-errors")
     if launch.certificate:

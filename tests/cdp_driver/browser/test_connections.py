@@ -1,0 +1,95 @@
+"""Where the browser connects: proxies, certificates, and nowhere of its own accord."""
+
+import base64
+import ssl
+
+import trustme
+
+from tests.support.chromiums import on_both
+from tests.support.command import do, js
+from tests.support.secrets import leaks
+from tests.support.site import HOST, Response, Site
+
+FORM = """<link rel="icon" href="data:,"><html lang="de"><title>Anmeldung</title><form method="post" action="/done">
+<input id="mail" name="email" autocomplete="email"><input id="word" name="password" type="password">
+<input name="address" autocomplete="street-address"><input name="card" autocomplete="cc-number">
+<textarea id="notes" spellcheck="true">Thiss sentense is mispelt.</textarea><button>Senden</button></form>"""
+
+
+class Proxy(Site):
+    """Answers in place of every server, so nothing goes further."""
+
+    def __init__(self, login=None):
+        super().__init__()
+        self._wanted = login and f"Basic {base64.b64encode(login.encode()).decode()}"
+
+    def answer(self, request):
+        if request.headers.get("proxy-authorization") != self._wanted:
+            return Response("Who is it?", 407, headers={"Proxy-Authenticate": 'Basic realm="proxy"'})
+        return super().answer(request)
+
+
+def serving(certificate):
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    certificate.configure_cert(context)
+    return Site(context)
+
+
+@on_both
+def test_the_browser_makes_no_request_of_its_own(diwall, site, chromium):
+    diwall.env["DIWALL_BROWSER"] = chromium
+    url, done = site.url("/"), site.url("/done")
+    with Proxy() as proxy:
+        proxy.page(FORM, url)
+        proxy.page('<link rel="icon" href="data:,">Danke', done)
+        texts = {"#mail": "ann@example.com", "#word": "Plum-4471-Gate", "#notes": "Annother mispeled wurd "}
+        fills = [do("remplir", selecteur=selector, valeur=text) for selector, text in texts.items()]
+        # The pauses are the point: the browser's own services start some time after it does.
+        steps = *fills, do("pause", ms=3000), do("cliquer", selecteur="button"), do("pause", ms=2000)
+        diwall.shot(url, "--proxy", proxy.url(), *steps).ok()
+    assert [(request.method, request.target) for request in proxy.requests] == [("GET", url), ("POST", done)]
+    assert site.requests == []
+
+
+@on_both
+def test_a_proxy_with_a_login(diwall, site, chromium):
+    diwall.env["DIWALL_BROWSER"] = chromium
+    url = site.url("/")
+    with Proxy("ann:p@ss wörd") as proxy:
+        proxy.page("<title>Through</title>", url)
+        given = proxy.url().replace("//", "//ann:p%40ss%20w%C3%B6rd@")
+        result = diwall.act(url, "--proxy", given, "--trace-complet", js("document.title")).ok()
+        assert (result.values, result["boussole"]["transport"]) == (["Through"], "pipe")
+        assert leaks(["p@ss wörd"], result.stdout, *diwall.traces, diwall.folder / "journal.jsonl") == []
+        for refused in (given.replace("ann", "bob"), proxy.url()):
+            assert "proxy asks for a login" in diwall.act(url, "--proxy", refused).stdout
+    assert site.requests == []
+
+
+def test_a_proxy_that_cannot_be_used_is_never_passed_by(diwall, site):
+    with Proxy() as proxy:
+        closed = proxy.url()
+    assert "PROXY" in diwall.act(site.page("Home"), "--proxy", closed).failed("navigation_echouee")["message"]
+    for given in (
+        "",
+        f"ftp://{HOST}:1",
+        f"{HOST}:1;direct://",
+        f"socks5://ann:Lark@{HOST}:1",
+        f"http://ann:12/Lark@{HOST}",
+    ):
+        assert "Lark" not in diwall.act(site.url(), "--proxy", given).failed("usage_invalide", 2).stdout
+    assert site.requests == []
+
+
+@on_both
+def test_only_the_named_certificate_is_trusted(diwall, chromium):
+    diwall.env["DIWALL_BROWSER"] = chromium
+    authority = trustme.CA()
+    ours, theirs = authority.issue_cert(HOST), authority.issue_cert(HOST)
+    named = diwall.write("ours.pem", ours.cert_chain_pems[0].bytes())
+    with serving(ours) as intranet, serving(theirs) as stranger:
+        steps = js("document.title"), do("naviguer", url=stranger.page("<title>Stranger</title>"))
+        result = diwall.act(intranet.page("<title>Intranet</title>"), "--certificat", named, *steps)
+        assert (result.failed("navigation_echouee").values, stranger.requests) == (["Intranet"], [])
+        assert diwall.act(stranger.url(), "--ignore-tls-errors").ok()["boussole"]["titre_page"] == "Stranger"
+        diwall.act(stranger.url(), "--certificat", diwall.write("no.pem", "text")).failed("usage_invalide", 2)
