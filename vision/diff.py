@@ -11,13 +11,14 @@ from vision.images import Box, Edges, covering, decode, encode
 from vision.pixels import changed_pixels
 from vision.regions import find_regions
 
-__all__ = ["Box", "Comparison", "SizeMismatch", "compare"]
+__all__ = ["Box", "Comparison", "SizeMismatch", "change_around", "compare"]
 
 CHANGED = (230, 0, 40)
 EXCLUDED = (40, 110, 220)
 _FADED = [255 - (255 - level) * 2 // 5 for level in range(256)]
 _FRAME_MARGIN = 5
 _HATCH_STEP = 12
+_SPOT_RADIUS = 12
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,14 @@ def compare(reference: bytes, current: bytes, excluded: Sequence[Box] = ()) -> C
         before.paste(after.crop(zone), zone)
     changed = changed_pixels(before, after)
     return Comparison(_count(changed) / compared, find_regions(changed), after, changed, zones)
+
+
+def change_around(before: bytes, after: bytes, x: float, y: float) -> float:
+    """The share of the pixels next to a point that changed."""
+    images = decode(before), decode(after)
+    spot = covering((x - _SPOT_RADIUS, y - _SPOT_RADIUS, 2 * _SPOT_RADIUS, 2 * _SPOT_RADIUS), images[0].size)
+    changed = changed_pixels(*(image.crop(spot) for image in images))
+    return _count(changed) / (changed.width * changed.height)
 
 
 def _area_outside(zones: list[Edges], size: tuple[int, int]) -> int:

@@ -1,5 +1,6 @@
 """Click where a model sees something that has no element."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,9 +11,12 @@ from cdp_driver.actions.step import Step
 from cdp_driver.errors import Failure
 from cdp_driver.files import write_file
 from cdp_driver.page.pointer import click_at
+from vision.diff import change_around
 from vision.errors import ImageError, TargetNotFound, VisionError
 from vision.locate import locate
 from vision.paint import show_point
+
+REPLACED = 0.5  # The share of changed pixels from which a spot no longer shows what the model saw.
 
 
 @contextmanager
@@ -47,5 +51,11 @@ async def click_described(step: Step) -> None:
             )
         if under := await tab.main.call("aim.at", *point):
             step.account["cible"] = evidence(under, stage.redactor.text)
+        if change_around(camera.png, await camera.picture(), x, y) > REPLACED:
+            # A surface that paints itself may never hold still. Anywhere else, something has come over the target.
+            if not (under and re.match(r"(canvas|video)\b", under["selector"])):
+                message = "The page changed at that point while the model looked. Nothing was clicked."
+                raise Failure("element_introuvable", message)
+            stage.reasons.append(f"The picture changed around the point of action {step.index} while the model looked.")
     async with step.acting():
         await click_at(tab, point, *manner(step))

@@ -8,7 +8,7 @@ import orjson
 
 from cdp_driver.errors import Failure
 from cdp_driver.files import read_file, replace_file
-from cdp_driver.run.addresses import for_journal
+from cdp_driver.run.addresses import for_journal, page_of
 from cdp_driver.run.settings import references_folder
 
 FORMAT = 1
@@ -20,6 +20,7 @@ class Reference(NamedTuple):
     path: str
     png: bytes
     zones: list[Zone]  # Those that were excluded when it was saved.
+    url: str | None = None  # As the journal keeps it.
 
 
 def path_of(name: str | None, url: str | None) -> str:
@@ -29,7 +30,7 @@ def path_of(name: str | None, url: str | None) -> str:
         from hashlib import sha256
 
         words = re.findall(r"[A-Za-z0-9]+", for_journal(url or "").partition("//")[2])
-        name = f"{'-'.join(words)[:60]}-{sha256(os.fsencode(url or '')).hexdigest()[:8]}"
+        name = f"{'-'.join(words)[:60]}-{sha256(orjson.dumps(page_of(url or ''))).hexdigest()[:8]}"
     elif not re.fullmatch(r"\w[\w .@+-]{0,59}", name):
         raise Failure(
             "usage_invalide", "--nom takes up to 60 letters, digits, spaces, dots and dashes, a letter or digit first."
@@ -46,13 +47,16 @@ def load(path: str, *, saved: bool) -> Reference:
     if saved and not os.path.exists(path):
         raise Failure("usage_invalide", f"There is no reference at {path}. Save one first with --sauver-reference.")
     png = read_file(path, IMAGE_BYTES, "usage_invalide", "the reference")
+    if not png.startswith(b"\x89PNG"):
+        raise Failure("usage_invalide", f"The reference {path} is not a PNG file.")
     if not (saved and os.path.exists(notes := _notes_of(path))):
         return Reference(path, png, [])
     try:
         content = orjson.loads(read_file(notes, 2**20, "usage_invalide", "the reference's notes"))
         if content["format"] != FORMAT:
             raise ValueError
-        return Reference(path, png, [(float(x), float(y), float(w), float(h)) for x, y, w, h in content["zones"]])
+        zones = [(float(x), float(y), float(w), float(h)) for x, y, w, h in content["zones"]]
+        return Reference(path, png, zones, str(content["url"]))
     except (ValueError, KeyError, TypeError):
         raise Failure(
             "usage_invalide", f"{notes} is damaged, or of another format. Save the reference again."

@@ -8,6 +8,7 @@ from cdp_driver.errors import Failure, Json
 from cdp_driver.files import write_file
 from cdp_driver.options import Options
 from cdp_driver.run import references
+from cdp_driver.run.addresses import for_journal
 from cdp_driver.run.call import Call
 from cdp_driver.run.launch import started
 from cdp_driver.run.plan import Plan
@@ -62,7 +63,7 @@ async def _watch(watching: Watching, path: str, reference: Reference | None, vis
         from cdp_driver.actions.selectors import matches
 
         tab = stage.tab
-        await tab.spare(lambda frame: frame.call("view.still"), list(tab.frames.values()))
+        await tab.spare(lambda frame: frame.inspect("view.still", listeners=False), list(tab.frames.values()))
         rects.clear()
         for selector in watching.selectors:
             if not (await matches(tab.main, selector))["shown"]:
@@ -78,6 +79,8 @@ async def _watch(watching: Watching, path: str, reference: Reference | None, vis
     if reference is None:
         references.save(path, visit.camera.png, visit.call.url or "", zones)
         return
+    if reference.url not in (None, for_journal(visit.call.url or "")):
+        visit.signals.reasons.append(f"The reference was saved from another address, {reference.url}.")
     # An excluded element may have stood elsewhere in the reference.
     zones += [*watching.zones, *(reference.zones if watching.selectors else ())]
     visit.seen |= _compare(visit, watching, reference.png, visit.camera.png, zones)
@@ -94,6 +97,7 @@ def _compare(visit: "Visit", watching: Watching, before: bytes, after: bytes, zo
     try:
         comparison = compare(before, after, zones)
     except SizeMismatch as error:
+        visit.call.facts["verdict"] = "viewport_mismatch"
         raise Failure("usage_invalide", str(error), verdict="viewport_mismatch") from None
     except ImageError as error:
         raise Failure("usage_invalide", str(error)) from None
