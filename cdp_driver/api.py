@@ -3,10 +3,11 @@
 import os
 import signal
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any, Literal
 
 import orjson
+import trio
 
 from cdp_driver.browser.flags import Launch
 from cdp_driver.errors import Failure, Json, as_failure
@@ -20,6 +21,7 @@ from cdp_driver.run.call import Call
 from cdp_driver.run.interrupts import interrupted
 from cdp_driver.run.shot import shoot
 from cdp_driver.run.standalone import callers_browser, own_browser
+from cdp_driver.run.vetting import vetted
 
 __all__ = ["Browser", "Event", "Failure", "Options", "Session", "attach", "launch", "run_scenario"]
 
@@ -50,6 +52,7 @@ async def launch(
     *, width: int = 1280, height: int = 720, transport: Literal["pipe", "websocket"] = "pipe", stealth: bool = False
 ) -> AsyncIterator[Browser]:
     """Start a Chromium for the length of the block. Its profile is removed afterwards."""
+    vetted(Options(width=width, height=height, transport=transport, stealth=stealth))
     async with own_browser(Launch(transport, width, height, stealth)) as desktop:
         yield Browser(await desktop.first_window())
 
@@ -74,11 +77,32 @@ def run_scenario(
     call, failure = Call("api"), None
     try:
         call.unlock(guide_version)
-        source = os.fspath(scenario) if isinstance(scenario, str | os.PathLike) else orjson.dumps(scenario).decode()
-        shoot(call, options or Options(), source)
+        with suppress(RuntimeError):
+            trio.lowlevel.current_trio_token()
+            raise Failure("usage_invalide", "run_scenario blocks: from trio, call it with trio.to_thread.run_sync.")
+        shoot(call, vetted(Options() if options is None else options), _source(scenario))
     except Exception as error:
         failure = as_failure(error)
     except BaseException:
         call.finish(interrupted(signal.SIGINT))
         raise
     return call.finish(failure) or {}
+
+
+def _source(scenario: object) -> str:
+    if isinstance(scenario, str | os.PathLike):
+        return os.fsdecode(scenario)
+    try:
+        return orjson.dumps(scenario, default=_plain).decode()
+    except orjson.JSONEncodeError as error:
+        raise Failure("scenario_invalide", f"The scenario is not JSON data: {error}.") from None
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, Sequence) and not isinstance(value, bytes):
+        return list(value)
+    raise TypeError

@@ -2,10 +2,13 @@
 
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from cdp_driver.errors import Failure
+
+DRAFTING = threading.Lock()  # The threads of a process share the name of a draft.
 
 
 def read_file(path: str, limit: int, code: str, what: str) -> bytes:
@@ -30,6 +33,11 @@ def writing(path: str) -> Iterator[None]:
         raise Failure("ecriture_impossible", f"Cannot write {path}: {error.strerror}.") from None
 
 
+def warn(fault: str) -> None:
+    with suppress(OSError):
+        os.write(2, f"diwall: {fault}\n".encode(errors="replace"))
+
+
 def make_folder(path: str) -> None:
     """Unlike os.makedirs, give the missing parents mode 0700 too."""
     path = os.path.abspath(path)
@@ -38,7 +46,10 @@ def make_folder(path: str) -> None:
     if not os.path.lexists(parent := os.path.dirname(path)):
         make_folder(parent)
     with writing(path):
-        os.makedirs(path, 0o700, exist_ok=True)
+        try:
+            os.makedirs(path, 0o700, exist_ok=True)
+        except FileExistsError:
+            raise Failure("ecriture_impossible", f"Cannot write in {path}: it is not a folder.") from None
 
 
 def check_writable(folder: str, file: str | None = None) -> None:
@@ -47,7 +58,7 @@ def check_writable(folder: str, file: str | None = None) -> None:
     if file and os.path.isdir(file):
         raise Failure("ecriture_impossible", f"Cannot write {file}: it is a folder.")
     if not os.access(file if file and os.path.exists(file) else folder, os.W_OK):
-        raise Failure("ecriture_impossible", f"Cannot write {file or folder}: permission denied.")
+        raise Failure("ecriture_impossible", f"Cannot write {file or folder}: permission denied, or a read-only disk.")
 
 
 def create_file(path: str) -> int:
@@ -61,8 +72,15 @@ def create_file(path: str) -> int:
 
 
 def write_file(path: str, content: bytes) -> str:
-    with writing(path), open(create_file(path), "wb") as file:
-        file.write(content)
+    descriptor = create_file(path)
+    try:
+        with writing(path), open(descriptor, "wb") as file:
+            file.write(content)
+    except Failure:
+        if os.path.isfile(path) and not os.path.islink(path):
+            with suppress(OSError):
+                os.unlink(path)  # A part would pass for the whole.
+        raise
     return os.path.abspath(path)
 
 
@@ -74,15 +92,17 @@ def draft_of(path: str, process: int) -> str:
 
 def replace_file(path: str, content: bytes) -> str:
     """Write atomically: whatever happens, `path` holds the old content or the new."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        return write_file(path, content)  # A device or a pipe must stay what it is.
     draft = draft_of(path, os.getpid())
-    try:
-        with writing(path):
+    with DRAFTING, writing(path):
+        try:
             with open(create_file(draft), "wb") as file:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
             os.replace(draft, os.path.realpath(path))
-    finally:
-        with suppress(OSError):
-            os.unlink(draft)
+        finally:
+            with suppress(OSError):
+                os.unlink(draft)
     return os.path.abspath(path)

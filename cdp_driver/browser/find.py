@@ -1,6 +1,7 @@
 """Find a Chromium. The headless shell comes first: it starts in half the time."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 
@@ -42,7 +43,8 @@ def _in_playwright_cache(patterns: tuple[str, ...]) -> Iterator[str]:
 
     for cache in filter(None, (os.environ.get("PLAYWRIGHT_BROWSERS_PATH"), *PLAYWRIGHT_CACHES)):
         for pattern in patterns:
-            yield from sorted(glob.glob(os.path.join(glob.escape(os.path.expanduser(cache)), pattern)), reverse=True)
+            found = glob.glob(os.path.join(glob.escape(os.path.expanduser(cache)), pattern))
+            yield from sorted(found, key=lambda path: [int(run) for run in re.findall(r"\d+", path)], reverse=True)
 
 
 def snap_folder(executable: str) -> str | None:

@@ -19,16 +19,13 @@ if TYPE_CHECKING:
     from cdp_driver.protocol.trace import Trace
 
 START_SECONDS = 30
-NO_SANDBOX = (
-    " Chromium could not start its sandbox, and Diwall never drops it: install your distribution's sandbox helper"
-    " (Debian: sudo apt-get install chromium-sandbox), or allow unprivileged user namespaces."
-)
 
 
 class BrowserLog:
     """The end of the browser's output. It names the websocket, and the cause of a death."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
         self._text, self._ended, self._bell = "", False, Bell()
         self._endpoint: str | None = None
 
@@ -51,19 +48,16 @@ class BrowserLog:
         return self._endpoint
 
     async def last_words(self) -> str:
+        from cdp_driver.browser.autopsy import explain
+
         with trio.move_on_after(0.5):
             await self._bell.until(lambda: self._ended)
-        lines = [line for line in self._text.splitlines() if line.strip() and "DevTools listening" not in line]
-        said = " | ".join([line for line in lines if "FATAL" in line] or lines[-4:])[:1000]
-        advice = NO_SANDBOX if "sandbox" in said.lower() else ""
-        return (
-            f"its last words were: {said}.{advice}" if said else "it ended without a word (killed, or out of memory)."
-        )
+        return explain(self._text, self._folder)
 
 
 @asynccontextmanager
 async def link_to_process(process: BrowserProcess, trace: "Trace | None") -> AsyncIterator[Connection]:
-    log = BrowserLog()
+    log = BrowserLog(process.folder)
     async with task_group(daemon=True) as nursery, AsyncExitStack() as stack:
         nursery.start_soon(log.drain, os.dup(process.log))
         transport: Transport
@@ -77,7 +71,10 @@ async def link_to_process(process: BrowserProcess, trace: "Trace | None") -> Asy
                 with trio.fail_after(START_SECONDS):
                     endpoint = await log.endpoint()
                 transport = await stack.enter_async_context(open_websocket(endpoint))
-            except (LinkLost, trio.TooSlowError):
+            except trio.TooSlowError:
+                message = f"{process.executable} did not open its debugging port within {START_SECONDS} s."
+                raise Failure("navigateur_interrompu", message) from None
+            except LinkLost:
                 message = f"{process.executable} did not start: {await log.last_words()}"
                 raise Failure("navigateur_interrompu", message) from None
         async with connect(transport, trace, log.last_words) as connection:

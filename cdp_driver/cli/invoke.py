@@ -3,15 +3,18 @@
 import os
 import select
 import signal
-from contextlib import suppress
+import threading
 
 import click
 import orjson
 
 from cdp_driver.cli.group import load_command
 from cdp_driver.errors import Failure, Json, as_failure
+from cdp_driver.files import warn, writing
 from cdp_driver.run.call import Call
 from cdp_driver.run.interrupts import Interrupts, interrupted
+
+PRINTING = threading.Lock()  # A batch prints from a thread, which a signal may leave in mid-line.
 
 
 def invoke(tool: str, arguments: list[str], interrupts: Interrupts) -> int:
@@ -31,24 +34,27 @@ def invoke(tool: str, arguments: list[str], interrupts: Interrupts) -> int:
     except click.UsageError as error:
         failure = Failure("usage_invalide", f"{error.format_message()} See: diwall {tool} --help")
     except Exception as error:
-        failure = as_failure(error)
-    if (result := call.finish(failure)) is not None:
-        with suppress(Failure):
+        failure = interrupts.failure or as_failure(error)  # The same signal may have reached the browser first.
+    try:
+        if (result := call.finish(failure)) is not None:
             print_line(result)
-            return call.exit_code
-        return call.exit_code or 128 + signal.SIGPIPE
+    except Failure as unprinted:
+        if unprinted.code != "interrompu":
+            warn(f"{unprinted.message} See: diwall journal {call.id}")
+        return call.exit_code or unprinted.exit_code
     return call.exit_code
 
 
 def print_line(result: Json) -> None:
     rest = memoryview(_encode(result) + b"\n")
-    while rest:
-        try:
-            rest = rest[os.write(1, rest) :]
-        except BlockingIOError:
-            select.select([], [1], [])
-        except OSError:
-            raise interrupted(signal.SIGPIPE) from None
+    with PRINTING, writing("the standard output"):
+        while rest:
+            try:
+                rest = rest[os.write(1, rest) :]
+            except BlockingIOError:
+                select.select([], [1], [])
+            except ConnectionError:
+                raise interrupted(signal.SIGPIPE) from None
 
 
 def _encode(result: Json) -> bytes:

@@ -8,6 +8,7 @@ from cdp_driver.page.frame import describe_exception
 from cdp_driver.protocol.connection import Session
 
 FLOOD = 2000
+FLOOD_CHARACTERS = 5000  # A long message counts once more for each of these.
 LONGEST = 10_000  # Cut again, much shorter, once secrets are masked.
 
 
@@ -29,8 +30,9 @@ class Console:
         session.send("Log.enable")
 
     def _logged(self, params: Json) -> None:
-        self.messages += 1
-        if self.messages % FLOOD == 0:
+        before = self.messages
+        self.messages += 1 + sum(len(_printed(argument)) for argument in params["args"]) // FLOOD_CHARACTERS
+        if self.messages // FLOOD > before // FLOOD:
             self._on_flood()
         if params["type"] in ("error", "assert"):
             _keep(self.errors, " ".join(map(_printed, params["args"])))

@@ -117,8 +117,9 @@ class Window:
         session.send(at_start, {"source": scripts.NAMESPACE + scripts.source("guard"), "worldName": WORLD})
         session.send("Emulation.setUserAgentOverride", self._agent)
         session.send("Emulation.setAutomationOverride", {"enabled": not self.profile.stealth})
-        session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
-        ready = session.send("Target.setAutoAttach", AUTO_ATTACH)
+        # The renderer answers this one, so its reply shows that all before it is in place.
+        ready = session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
+        session.send("Target.setAutoAttach", AUTO_ATTACH)
         session.send("Runtime.runIfWaitingForDebugger")
         return ready
 

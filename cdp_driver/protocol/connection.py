@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Handler = Callable[[Json], object]
 VANISHED = ("context", "navigated or closed", "no frame", "frame with", "session with", "not attached", "target closed")
+SHAPE = {"id": int, "method": str, "sessionId": str, "params": dict, "result": dict, "error": dict}
 
 
 class Event(NamedTuple):
@@ -55,8 +56,8 @@ class Reply:
 class Session:
     """The browser itself, or one attached target."""
 
-    def __init__(self, connection: "Connection", session_id: str | None) -> None:
-        self.connection, self.id = connection, session_id
+    def __init__(self, connection: "Connection", session_id: str | None, parent: "Session | None" = None) -> None:
+        self.connection, self.id, self.parent = connection, session_id, parent
         self.ended: Callable[[str], Failure] | None = None
         self._handlers: dict[str, list[Handler]] = {}
         self._streams: dict[trio.MemorySendChannel[Event], tuple[str, ...]] = {}
@@ -157,7 +158,7 @@ class Connection:
         try:
             while True:
                 for raw in await transport.receive():
-                    if isinstance(message := _decode(raw), dict):
+                    if isinstance(message := _decode(raw), dict) and _is_well_formed(message):
                         self._dispatch(message)
         except LinkLost as lost:
             self.close(str(lost) or await last_words())
@@ -176,12 +177,12 @@ class Connection:
             self._trace.record("recv", message, method, reply.secrecy if reply else None)
         if reply:
             reply.settle(_refusal(method, message["error"]) if "error" in message else message.get("result", {}))
-        elif session := self.sessions.get(message.get("sessionId")):
+        elif method and (session := self.sessions.get(message.get("sessionId"))):
             self._announce(session, method, message.get("params", {}))
 
     def _announce(self, session: Session, method: str, params: Json) -> None:
         if method == "Target.attachedToTarget":
-            self.sessions[params["sessionId"]] = Session(self, params["sessionId"])
+            self.sessions[params["sessionId"]] = Session(self, params["sessionId"], session)
         session.emit(method, params)
         if method == "Target.detachedFromTarget" and (child := self.sessions.get(params["sessionId"])):
             self._end(child, lambda pending: Gone(pending, "its target closed"))
@@ -194,6 +195,9 @@ class Connection:
             if reply.session is session:
                 self._pending.pop(key).settle(failure(reply.method))
         session.end(failure)
+        # The browser tells of a child's end only through its parent.
+        for child in [child for child in self.sessions.values() if child.parent is session]:
+            self._end(child, failure)
 
 
 @asynccontextmanager
@@ -210,6 +214,10 @@ async def connect(
             connection.close("the connection was closed")
 
 
+def _is_well_formed(message: Json) -> bool:
+    return all(isinstance(value, SHAPE.get(key, object)) for key, value in message.items())
+
+
 def _refusal(method: str, error: Json) -> ProtocolError:
     reason = ": ".join(str(error[key]) for key in ("message", "data") if key in error)
     vanished = "data" not in error and any(word in reason.lower() for word in VANISHED)
@@ -224,7 +232,7 @@ def _decode(raw: bytes | str) -> object:
 
     # orjson refuses the lone surrogates that pages do produce. They are replaced here, once for all.
     try:
-        text = json.dumps(json.loads(raw), ensure_ascii=False)
+        text = json.dumps(json.loads(raw if isinstance(raw, str) else raw.decode(errors="replace")), ensure_ascii=False)
         return orjson.loads(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
-    except ValueError:
+    except (ValueError, RecursionError):
         return None

@@ -11,6 +11,7 @@ from cdp_driver.protocol.transport import READ_BYTES, LinkLost, too_large
 from cdp_driver.tasks import task_group
 
 MESSAGE_TOO_BIG = 1009
+HANDSHAKE_SECONDS = 30
 
 
 class WebsocketTransport:
@@ -35,14 +36,15 @@ class WebsocketTransport:
 async def open_websocket(url: str) -> AsyncIterator[WebsocketTransport]:
     async with task_group(daemon=True) as nursery:
         try:
-            socket = await trio_websocket.connect_websocket_url(
-                nursery,
-                url,
-                message_queue_size=64,
-                max_message_size=limits.MESSAGE_BYTES,
-                receive_buffer_size=READ_BYTES,
-            )
-        except (OSError, ValueError, trio_websocket.HandshakeError) as error:
+            with trio.fail_after(HANDSHAKE_SECONDS):
+                socket = await trio_websocket.connect_websocket_url(
+                    nursery,
+                    url,
+                    message_queue_size=64,
+                    max_message_size=limits.MESSAGE_BYTES,
+                    receive_buffer_size=READ_BYTES,
+                )
+        except (OSError, ValueError, trio.TooSlowError, trio_websocket.HandshakeError) as error:
             raise LinkLost(f"no websocket at {url}: {error!r}") from None
         try:
             yield WebsocketTransport(socket)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from cdp_driver.errors import Failure, Json
+from cdp_driver.files import warn
 from cdp_driver.run.addresses import for_journal
 from cdp_driver.run.interrupts import Interrupts
 from cdp_driver.run.redaction import Redactor
@@ -67,7 +68,8 @@ class Call:
     def finish(self, failure: Failure | None) -> Json | None:
         """Clean up and write the journal line. Returns what is left to print."""
         if self.workspace:
-            self.workspace.clear()
+            with suppress(Failure):  # Stuck after a signal: a later sweep does the rest.
+                self.workspace.clear()
         if failure:
             self.exit_code = failure.exit_code
         self._write_journal(self._entry(failure.code if failure else None))
@@ -95,10 +97,10 @@ class Call:
             path = default_journal_path()
         try:
             append.append(path, entry)
-        except OSError as error:
+        except (OSError, Failure) as error:
             from cdp_driver.run.workspace import root_folder
 
-            fault = f"Cannot write the journal {path}: {error.strerror}."
+            fault = f"Cannot write the journal {path}: {getattr(error, 'strerror', 'another process holds its lock')}."
             with suppress(OSError, Failure):
                 append.append(refuge := os.path.join(root_folder(), "journal.jsonl"), entry)
                 fault += f" This call's line is in {refuge}."
@@ -109,5 +111,4 @@ class Call:
         self.compass[key] = fault
         if self.result and "etat" in self.result:
             self.result["etat"]["raisons"].append(fault)
-        with suppress(OSError):
-            os.write(2, f"diwall: {fault}\n".encode(errors="replace"))
+        warn(fault)

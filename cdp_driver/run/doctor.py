@@ -1,6 +1,7 @@
 """Check the installation, one topic at a time."""
 
 import os
+import shlex
 import stat
 import time
 from collections.abc import Callable, Iterator
@@ -29,10 +30,10 @@ class Finding(NamedTuple):
 def examine() -> Iterator[Finding]:
     checks: dict[str, Callable[[], Verdict]] = {
         "browser": lambda: ("ok", find_browser()),
-        "launch": lambda: trio.run(_launch),
-        "sandbox": lambda: _sandbox(levels["launch"]),
+        "launch": lambda: trio.run(_launch) if levels["browser"] == "ok" else ("note", "Not tried: no browser."),
+        "sandbox": lambda: _sandbox(started="FAULT" not in (levels["browser"], levels["launch"])),
         "temporary": lambda: _private(root_folder()),
-        "journal": lambda: _private(journal_path()),
+        "journal": lambda: _journal(journal_path()),
         "references": lambda: _private(references_folder()),
         "secrets": _secrets,
         "ollama": _ollama,
@@ -43,6 +44,8 @@ def examine() -> Iterator[Finding]:
             levels[topic], text = check()
         except Failure as failure:
             levels[topic], text = "FAULT", failure.message
+        except OSError as error:
+            levels[topic], text = "FAULT", f"{error}. Check that path's owner and mode."
         yield Finding(levels[topic], topic, text)
 
 
@@ -56,10 +59,18 @@ async def _launch() -> Verdict:
     return ("note", f"{told}. chromium-headless-shell is about twice as quick.") if slow else ("ok", told)
 
 
-def _sandbox(launch: Level) -> Verdict:
+def _sandbox(*, started: bool) -> Verdict:
     if os.geteuid() == 0:
         return "note", "Off, since Chromium has none for root. Run Diwall as another user."
-    return ("note", "Not checked, since the browser did not start.") if launch == "FAULT" else ("ok", "On.")
+    return ("ok", "On.") if started else ("note", "Not checked, since the browser did not start.")
+
+
+def _journal(path: str) -> Verdict:
+    if os.path.isdir(path):
+        return "FAULT", f"{path} is a folder. Give DIWALL_JOURNAL the path of a file."
+    if os.path.exists(path) and not os.path.isfile(path):
+        return "note", f"{path} is no file, so `diwall journal` has nothing to read."
+    return _private(path)
 
 
 def _private(path: str) -> Verdict:
@@ -72,7 +83,7 @@ def _private(path: str) -> Verdict:
         return "ok", f"{path} (made when first needed)"
     mode = stat.S_IMODE(os.stat(path).st_mode)
     if mode & 0o077:
-        return "FAULT", f"{path} has the mode {mode:04o}, which lets others in. Run: chmod go-rwx {path}"
+        return "FAULT", f"{path} has the mode {mode:04o}, which lets others in. Run: chmod go-rwx {shlex.quote(path)}"
     return "ok", f"{path} ({mode:04o})"
 
 

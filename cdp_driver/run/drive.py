@@ -23,7 +23,7 @@ from cdp_driver.tasks import within
 if TYPE_CHECKING:
     from cdp_driver.protocol.trace import Trace
 
-Job = Callable[[Desktop], Awaitable[None]]
+Job = Callable[[Desktop], Awaitable[bool | None]]  # True asks to go on in a new browser.
 
 
 def drive(call: Call, plan: Plan, process: BrowserProcess | None, job: Job) -> None:
@@ -48,8 +48,6 @@ async def _connected(call: Call, plan: Plan, process: BrowserProcess | None, job
 
             trace = Trace(options.trace, call.started, call.redactor, complete=options.complete_trace)
             stack.callback(_close_trace, call, trace)
-        link = link_to_process(process, trace) if process else link_to_url(options.cdp_url or "", trace)
-        connection = await stack.enter_async_context(link)
         assert call.workspace
         profile = Profile(
             viewport=options.viewport if process or options.width or options.height else None,
@@ -57,7 +55,13 @@ async def _connected(call: Call, plan: Plan, process: BrowserProcess | None, job
             stealth=options.stealth,
             credentials=plan.answer_challenge if options.http_credentials or plan.proxy_login else None,
         )
-        await job(await Desktop.open(connection, profile))
+        while True:
+            link = link_to_process(process, trace) if process else link_to_url(options.cdp_url or "", trace)
+            async with link as connection:
+                if not await job(await Desktop.open(connection, profile)):
+                    return
+            if process:
+                process.restart()
 
 
 def _close_trace(call: Call, trace: "Trace") -> None:

@@ -3,8 +3,11 @@
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FrameType
 
 from cdp_driver.errors import Failure
+
+STUCK_SECONDS = 2
 
 
 class Interrupts:
@@ -13,6 +16,11 @@ class Interrupts:
     def __init__(self) -> None:
         self._number = 0
         self._stop: Callable[[], object] | None = None
+        self._place: tuple[FrameType, int] | None = None
+
+    @property
+    def failure(self) -> Failure | None:
+        return interrupted(self._number) if self._number else None
 
     def listen(self) -> None:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -20,8 +28,8 @@ class Interrupts:
                 signal.signal(number, self._received)
 
     def check(self) -> None:
-        if self._number:
-            raise interrupted(self._number)
+        if failure := self.failure:
+            raise failure
 
     @contextmanager
     def stopping_by(self, stop: Callable[[], object]) -> Iterator[None]:
@@ -33,9 +41,18 @@ class Interrupts:
             self._stop = None
 
     def _received(self, number: int, _: object) -> None:
-        self._number = self._number or number
+        if not self._number:
+            self._number = number
+            signal.signal(signal.SIGALRM, self._unstick)
+            signal.setitimer(signal.ITIMER_REAL, STUCK_SECONDS, STUCK_SECONDS)
         if self._stop:
             self._stop()
+
+    def _unstick(self, _: int, frame: FrameType | None) -> None:
+        """Python resumes a call that blocks, such as a write that nobody reads: only an exception ends it."""
+        before, self._place = self._place, frame and (frame, frame.f_lasti)
+        if before == self._place:
+            self.check()
 
 
 def interrupted(number: int) -> Failure:

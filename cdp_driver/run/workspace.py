@@ -10,6 +10,7 @@ from contextlib import suppress
 import orjson
 
 from cdp_driver import limits
+from cdp_driver.browser.process import is_in_use
 from cdp_driver.errors import Failure, Json
 from cdp_driver.files import make_folder, writing
 from journal import append
@@ -41,6 +42,7 @@ class Workspace:
         self.folder = os.path.join(root_folder(confined_to) if confined_to else self._root, f"run-{operation}")
         self.captures = os.path.join(self._root, "captures", operation)
         self._path = os.path.join(self._root, operation + RECORD)
+        self._dying: list[str] = []  # The records of dead calls whose browser had not yet ended.
         with writing(self._path):
             while True:
                 self._record = os.open(self._path, os.O_WRONLY | os.O_CREAT, 0o600)
@@ -62,22 +64,23 @@ class Workspace:
         _remove(self.folder)
 
     def leave(self) -> None:
-        with suppress(OSError):
-            os.unlink(self._path)
+        if not os.path.lexists(self.folder):
+            with suppress(OSError):
+                os.unlink(self._path)
         os.close(self._record)
+        for path in self._dying:
+            _bury_if_dead(path)
 
     def spare(self, named: str) -> None:
         """Keep retention away from a default folder in which the user has named a file."""
         captures = os.path.realpath(os.path.dirname(self.captures))
-        if (path := os.path.realpath(named)).startswith(captures + os.sep):
+        if _is_operation(name := os.path.relpath(os.path.realpath(named), captures).split(os.sep)[0]):
             with suppress(OSError):
-                os.makedirs(os.path.join(captures, os.path.relpath(path, captures).split(os.sep)[0], SPARED), 0o700)
+                os.mkdir(os.path.join(captures, name, SPARED), 0o700)
 
     def sweep(self) -> None:
-        for name in os.listdir(self._root):
-            if name.endswith(RECORD) and (path := os.path.join(self._root, name)) != self._path:
-                with suppress(OSError):
-                    _bury_if_dead(path)
+        records = [os.path.join(self._root, name) for name in os.listdir(self._root) if name.endswith(RECORD)]
+        self._dying = [path for path in records if path != self._path and _bury_if_dead(path)]
         with suppress(OSError):
             self._drop_old_captures()
 
@@ -96,21 +99,26 @@ def _is_operation(name: str) -> bool:
     return len(name) == 12 and not name.strip("0123456789abcdef")
 
 
-def _bury_if_dead(path: str) -> None:
-    with open(path, "rb") as file:
+def _bury_if_dead(path: str) -> bool:
+    """True if it must be done again: a browser that is still starting would make its profile anew."""
+    with suppress(OSError), open(path, "rb") as file:
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         if not os.fstat(file.fileno()).st_nlink:
-            return
-        with suppress(orjson.JSONDecodeError):  # Killed before it had begun anything.
+            return False
+        with suppress(ValueError, LookupError, TypeError):  # Killed before it had begun anything.
             record = orjson.loads(file.read())
-            _remove(record["folder"])
+            if not (in_use := is_in_use(record["folder"])):
+                _remove(record["folder"])
             for draft in record["drafts"]:
                 with suppress(OSError):
                     os.unlink(draft)
             journal, entry = record["journal"], record["entry"]
             if journal and not append.holds(journal, entry["operation_id"], record["since"]):
                 append.append(journal, entry)
+            if in_use:
+                return True
         os.unlink(path)
+    return False
 
 
 def _remove(folder: str) -> None:

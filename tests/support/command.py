@@ -5,10 +5,10 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from guides.lock import current_version
+from tests.support.processes import within
 
 EXECUTABLE = str(Path(sys.executable).with_name("diwall"))
 XDG = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR")
@@ -95,8 +95,8 @@ class Diwall:
             words += ["--trace", self.traces[-1]]
         return words + (["--actions", json.dumps(actions)] if actions else [])
 
-    def call(self, tool, *parts, stdin=None, traced=True):
-        return Result(self.run(*self.words(tool, *parts, traced=traced), stdin=stdin))
+    def call(self, tool, *parts, stdin=None, traced=True, **popen):
+        return Result(self.finish(self.start(*self.words(tool, *parts, traced=traced), **popen), stdin))
 
     def shot(self, url, *parts, **more):
         return self.call("shot", *(("--url", url) if url else ()), *parts, **more)
@@ -116,16 +116,10 @@ class Diwall:
         return [json.loads(line) for line in (self.folder / "journal.jsonl").read_text().splitlines()]
 
     def browsers(self):
-        """The ids of the living processes that name a profile in this folder."""
-        found = []
-        for process in Path("/proc").glob("[0-9]*"):
-            with suppress(OSError):
-                if f"--user-data-dir={self.folder}/".encode() in (process / "cmdline").read_bytes():
-                    found.append(int(process.name))
-        return found
+        return within(self.folder)
 
     def profiles(self):
-        return sorted(self.folder.glob("*/diwall-*/run-*"))
+        return sorted(self.folder.glob("**/diwall-*/run-*"))
 
 
 def eventually(condition, seconds=20):

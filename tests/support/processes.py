@@ -1,0 +1,37 @@
+"""What the kernel says of a process."""
+
+import re
+import resource
+from contextlib import suppress
+from pathlib import Path
+
+
+def status(pid, key):
+    return re.search(rf"^{key}:\s*(\S+)", Path(f"/proc/{pid}/status").read_text(), re.MULTILINE)[1]
+
+
+def catches(pid, number):
+    return bool(int(status(pid, "SigCgt"), 16) >> (number - 1) & 1)
+
+
+def command_line(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/cmdline").read_bytes().replace(b"\0", b" ").decode(errors="replace")
+    return ""
+
+
+def within(folder):
+    """The living processes that work in a folder or name a profile in it: a browser's helpers do one or the other."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            line = command_line(process.name)
+            named = f"--user-data-dir={folder}/" in line or f"--database={folder}/" in line
+            if named or re.match(rf"{re.escape(str(folder))}/.*/run-", str((process / "cwd").readlink())):
+                found.append(int(process.name))
+    return found
+
+
+def capped(kind, limit):
+    """The arguments of Popen for a process under a resource limit."""
+    return {"preexec_fn": lambda: resource.setrlimit(kind, (limit, limit))}
