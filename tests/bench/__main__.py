@@ -4,6 +4,7 @@ A missed target leaves the exit code at 0. A run that did not do its job ends th
 """
 
 import argparse
+import signal
 import sys
 import tempfile
 import time
@@ -40,6 +41,7 @@ def arguments():
 def main():
     given = arguments()
     sys.stdout.reconfigure(line_buffering=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that daemons are closed and folders removed.
     print(machine.describe())
     missed = []
     with Site() as site:
