@@ -26,7 +26,7 @@ FORMATS = {
 
 async def assign(field: Field) -> None:
     text = field.text
-    async with field.step.acting():
+    async with field.step.acting(scripted=True):
         outcome = await field.element.call("fields.assign", text)
         if "refused" in outcome:
             field.step.sent = False
@@ -54,7 +54,7 @@ async def select(field: Field) -> None:
             )
 
     await field.step.retry(attempt)
-    async with field.step.acting():
+    async with field.step.acting(scripted=True):
         chosen = (await field.element.call("fields.choose", texts, True)).get("values")
     if chosen is None or await field.afterwards(partial(field.element.call, "fields.selection"), chosen) != chosen:
         raise field.refusal("did not keep the choice: the page changed it.")
@@ -112,7 +112,7 @@ async def slide(field: Field) -> None:
         wanted = float(field.text)
     except ValueError:
         raise field.refusal("takes a number.") from None
-    async with field.step.acting():
+    async with field.step.acting(scripted=True):
         await field.element.call("fields.focus")
         level = await field.element.call("fields.level")
         rising = level is not None and level < wanted
@@ -155,5 +155,5 @@ async def _listed_option(field: Field, text: str) -> Json:
 
 
 def _no_option(field: Field, text: str, options: list[str]) -> NotYet:
-    shown = [cut(field.step.stage.redactor.text(option)) for option in options]
+    shown = [cut(field.step.stage.redactor.text(option), 200) for option in options]
     return NotYet("valeur_refusee", f"{field.target} has no option {quoted(cut(text))}. See `options`.", options=shown)

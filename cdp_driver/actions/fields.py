@@ -39,7 +39,10 @@ class Field(NamedTuple):
             if facts["disabled"]:
                 found = pointer.Aim("disabled")
             if found.state != "ready" and not (force and found.state == "hidden"):
-                raise target.obstacle(found)
+                obstacle = target.obstacle(found)
+                if facts["kind"] == "select" and obstacle.code == "element_masque":
+                    obstacle.message += ' If the page draws a list of its own in its place, add "force": true.'
+                raise obstacle
             return field
 
         return await step.retry(attempt)

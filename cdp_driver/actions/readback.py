@@ -16,7 +16,7 @@ def is_same(wanted: str, got: str, *, editor: bool) -> bool:
 
 
 def is_reformatted(wanted: str, got: str, previous: str) -> bool:
-    if got == wanted.strip():
+    if wanted.strip() in (got, re.sub(r"(?<=[@.])xn--([a-z\d-]+)", _from_punycode, got)):
         return True
     core, held, old = _core(wanted), _core(got), _core(previous)
     meant, shown = _amounts(wanted), _amounts(got)
@@ -32,6 +32,11 @@ def is_reformatted(wanted: str, got: str, previous: str) -> bool:
         return not wanted and (not held or ("__" in got and len(held) <= 3))
     kept_old = len(old) > 3 and held.replace(core, "", 1) == old
     return core in held and not kept_old
+
+
+def _from_punycode(label: re.Match[str]) -> str:
+    """An email field holds its domain so."""
+    return label[1].encode().decode("punycode", "ignore")
 
 
 def _amounts(text: str) -> set[Decimal]:

@@ -76,10 +76,12 @@ class Step:
             self.account["attente_abandonnee"] = watch.unsettled
 
     @asynccontextmanager
-    async def acting(self, debounce_ms: int = CLICK_DEBOUNCE_MS) -> AsyncIterator[None]:
-        """The block sends the input; what that sets off is then seen through."""
+    async def acting(self, debounce_ms: int = CLICK_DEBOUNCE_MS, *, scripted: bool = False) -> AsyncIterator[None]:
+        """The block sends the input; what that sets off is then seen through. `scripted`: it starts with a script."""
         watch = self.watch(debounce_ms)
         with self.handling():
+            if not scripted:
+                await watch.ready()
             yield
         await self.settle(watch)
 

@@ -38,10 +38,15 @@ class Target:
             path = spec.get("iframe_chemin") or ([spec["iframe_selecteur"]] if "iframe_selecteur" in spec else [])
             frame = await enter_frames(self._step.stage.tab.main, path, self._redact)
             element = await select(frame, spec["selecteur"], self._redact)
-        mark = to_wire(await element.call("aim.describe"), self._redact)
-        named = {key: spec[key] for key in ("id", "selecteur") if key in spec}
-        self._step.account[self._account_key] = named | {"role": mark["role"], "texte": mark["texte"]}
+        # Not waited for: its reply comes before that of whatever is next asked of the element.
+        element.world.start("aim.describe", element.key).then(self._name)
         return element
+
+    def _name(self, reply: Json) -> None:
+        if "exceptionDetails" not in reply:
+            mark = to_wire(reply["result"]["value"], self._redact)
+            named = {key: self._spec[key] for key in ("id", "selecteur") if key in self._spec}
+            self._step.account[self._account_key] = named | {"role": mark["role"], "texte": mark["texte"]}
 
     async def aim(self, element: Element, **options: bool) -> Point:
         found = await pointer.aim(element, **options)

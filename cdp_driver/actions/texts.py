@@ -1,11 +1,15 @@
 """Fill a text field or an editor."""
 
+from typing import Literal
+
 from cdp_driver.actions.fields import Field
 from cdp_driver.actions.readback import is_reformatted, is_same
 from cdp_driver.errors import Failure
 from cdp_driver.keyboard import NAMED, parse_chord
+from cdp_driver.page.frame import value_of
 from cdp_driver.page.input import TYPED_KEYS, delivered, press, type_text
 from cdp_driver.page.settle import TYPING_DEBOUNCE_MS
+from cdp_driver.protocol.connection import Reply
 from som.wording import cut, quoted
 
 
@@ -15,22 +19,26 @@ async def type_value(field: Field) -> None:
     suggests = field.facts["role"] == "combobox"
     if suggests:
         field.element.world.start("lists.begin", field.element.key)
-    async with step.acting(TYPING_DEBOUNCE_MS):
+    async with step.acting(TYPING_DEBOUNCE_MS, scripted=True):
         previous = await _select_all(field)
         if editor:
             await _type_in_editor(field, wanted, previous)
         else:
             await _type(field, wanted, previous, TYPED_KEYS)
-        got = await _read(field, wanted)
-        if _is_scrambled(wanted, got, previous) and not editor:
+        typed = field.element.world.start("fields.read", field.element.key, secrecy=_secrecy(field))
+    got = await _read_settled(field, typed, wanted)
+    if not editor and _is_scrambled(wanted, got, previous):
+        async with step.acting(TYPING_DEBOUNCE_MS, scripted=True):
             await _retype_slowly(field, wanted)
             got = await _read(field, wanted)
-    got = await _read(field, got)
+        got = await _read(field, got)
     if editor and (field.facts["conduit"] or not is_same(wanted, got, editor=True)):
         got = await _read_whole(field, got)
     if suggests:
         await _note_suggestions(field)
     if is_same(wanted, got, editor=editor):
+        return
+    if got and not editor and wanted.startswith(got) and await _is_spread(field, wanted):
         return
     shown = None if field.facts["hidden"] else cut(step.stage.redactor.text(got), 200)
     if not is_reformatted(wanted, got, previous):
@@ -44,7 +52,7 @@ async def type_secret(field: Field) -> None:
     step = field.step
     assert step.stage.secrets
     secret = step.stage.secrets.for_field(step.action, field.facts["origin"], field.facts["fieldName"])
-    async with step.acting(TYPING_DEBOUNCE_MS):
+    async with step.acting(TYPING_DEBOUNCE_MS, scripted=True):
         if not await field.element.call("fields.typeSecret", secret, secrecy="secret"):
             raise _no_focus(field)
         await delivered(press(step.stage.tab.session, NAMED["shift"]))  # For a form that checks itself on keyup.
@@ -106,11 +114,28 @@ async def _retype_slowly(field: Field, text: str) -> None:
         await _type(field, character, "", 1)
 
 
+def _secrecy(field: Field) -> Literal["secret"] | None:
+    return "secret" if field.facts["hidden"] or field.text.startswith("depuis_secrets") else None
+
+
 async def _read(field: Field, otherwise: str) -> str:
-    secret = field.facts["hidden"] or field.text.startswith("depuis_secrets")
-    return await field.afterwards(
-        lambda: field.element.call("fields.read", secrecy="secret" if secret else None), otherwise
-    )
+    return await field.afterwards(lambda: field.element.call("fields.read", secrecy=_secrecy(field)), otherwise)
+
+
+async def _read_settled(field: Field, typed: Reply, wanted: str) -> str:
+    """If the page has left since, what counts is what the field held when the typing ended."""
+
+    async def early() -> str:
+        return str(value_of(await typed))
+
+    return await _read(field, await field.afterwards(early, wanted))
+
+
+async def _is_spread(field: Field, wanted: str) -> bool:
+    parts: list[str] = await field.afterwards(lambda: field.element.call("fields.spread", secrecy=_secrecy(field)), [])
+    if spread := "".join(parts) == wanted:
+        field.step.account["champs"] = sum(map(bool, parts))
+    return spread
 
 
 async def _note_suggestions(field: Field) -> None:

@@ -13,6 +13,7 @@ from cdp_driver.tasks import Bell
 # How long one request can hold a wait, in seconds. Streams, beacons and media never do.
 PATIENCE = {"Document": 5, "XHR": 5, "Fetch": 5, "Script": 5, "Stylesheet": 5, "Font": 2, "Image": 2}
 LONGEST_PATIENCE = 30  # For the calls that an action makes, however long its timeout.
+STUCK_PATIENCE = 2  # At an endpoint that has yet to answer an earlier wait.
 CALLS = ("XHR", "Fetch")
 STREAM_SILENCE = 2.0  # For a body of unknown length.
 SOCKET_REPLY = 0.4
@@ -40,6 +41,7 @@ class Request:
 class Response(NamedTuple):
     status: int
     headers: dict[str, str]
+    method: str = "GET"  # Of the last request, after redirects.
 
 
 class Network:
@@ -102,7 +104,7 @@ class Network:
 
     def forget(self, request_id: str) -> None:
         if request := self.requests.pop(request_id, None):
-            if request.left_behind and request.kind in CALLS and request.method == "GET":
+            if request.left_behind and request.kind in CALLS:
                 self._renewals[request.endpoint] = trio.current_time() + RENEWAL
             self._changed(request)
 
@@ -126,6 +128,8 @@ class Network:
             request.turn = self._turns[request.endpoint]
             if request.started < self._renewals.pop(request.endpoint, 0):
                 request.expires, request.left_behind = request.started, True
+            elif any(other.left_behind and other.endpoint == request.endpoint for other in self.requests.values()):
+                request.expires = min(request.expires, request.started + STUCK_PATIENCE)
             elif request.kind in CALLS:
                 # The end of the call would cut a write short. A read may be a long poll.
                 seconds = self.patience / 2 if request.method == "GET" else self.patience
@@ -136,9 +140,11 @@ class Network:
     def _answered(self, params: Json) -> None:
         response = params["response"]
         headers = {name.lower(): value for name, value in response["headers"].items()}
+        request = self.requests.get(params["requestId"])
         if params["type"] == "Document":
-            self.responses[params["loaderId"]] = Response(response["status"], headers)
-        if not (request := self.requests.get(params["requestId"])):
+            method = request.method if request else "GET"
+            self.responses[params["loaderId"]] = Response(response["status"], headers, method)
+        if not request:
             return
         length = headers.get("content-length", "")
         request.missing = int(length) if length.isdecimal() and "content-encoding" not in headers else None

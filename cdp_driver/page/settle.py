@@ -1,20 +1,24 @@
 """Wait for what an action or a navigation set off, within bounds, and tell what that was."""
 
+import math
 from contextlib import suppress
 
 import trio
 
-from cdp_driver.errors import Failure, Gone, Json
+from cdp_driver.errors import Failure, Gone, Json, ProtocolError
 from cdp_driver.page.frame import Frame, value_of
 from cdp_driver.page.network import Request
 from cdp_driver.page.tab import Tab
 from cdp_driver.page.window import Window
+from cdp_driver.protocol.connection import Reply
 from cdp_driver.tasks import timed_out, within
 
 GRACE = 2.0  # Seconds given to a page that keeps changing, counted from its last useful request.
 DOWNLOAD_GRACE = 5.0
 CLICK_DEBOUNCE_MS, TYPING_DEBOUNCE_MS = 500, 1000
 WATCHED_FRAMES = 20
+FRAME_ANSWER = 0.5
+SILENT = "a frame did not answer"
 QUICK_LOAD = 0.5  # So long, a new document is left to load before it is asked anything.
 LOADING = "it had not finished loading"
 
@@ -27,16 +31,23 @@ class Watch:
         self.unsettled: str | None = None  # Why the wait gave up.
         self.follows_tabs = True
         self._changed = self._begun = False
+        self._starts: list[Reply] = []
         self._note_start()
 
     def begin(self) -> None:
-        """Sends without waiting: the input that follows is handled after it."""
+        """Sends without waiting: a script that follows runs after it."""
         self._begun = True
         self._note_start()
         for frame in _watched(self._tab):
             if frame.own_world:
-                frame.own_world.start("activity.begin")
-                frame.probe("begin")
+                self._starts += filter(None, (frame.own_world.start("activity.begin"), frame.probe("begin")))
+
+    async def ready(self) -> None:
+        """Real input takes another road than scripts, and could overtake `begin`."""
+        with trio.move_on_after(FRAME_ANSWER):
+            for reply in self._starts:
+                with suppress(ProtocolError):
+                    await reply
 
     def _note_start(self) -> None:
         window = self._window
@@ -126,6 +137,7 @@ class Watch:
                 continue
             calm_pulses, needed = 0, 2
             if now > deadline or not (in_grace or requests or self._awaits_download) or self._only_stalled(tab, busy):
+                tab.silent_frames |= busy == SILENT
                 self._give_up(busy or "it kept making requests", tab.network.leave_behind(self._began))
                 return True
             if requests:
@@ -162,27 +174,31 @@ class Watch:
 
         async def ask(frame: Frame) -> Json:
             timers = frame.probe("waiting", self._debounce_ms)
-            state: Json = await frame.call("activity.pulse")
-            return state | {"timers": timers and value_of(await timers)}
+            with trio.move_on_after(math.inf if frame is tab.main else FRAME_ANSWER):
+                state: Json = await frame.call("activity.pulse")
+                return state | {"timers": timers and value_of(await timers)}
+            # It may be at work on the input. One that has already outlasted a wait is not waited for again.
+            return {"silent": not tab.silent_frames}
 
         async def ask_all() -> list[Json | None]:
             with trio.move_on_after(0.6):  # Where scripts are forbidden, no callback ever runs.
                 await tab.main.call("activity.breathe")
-            return await tab.spare(ask, _watched(tab), 0.5)
+            return await tab.spare(ask, _watched(tab))
 
         with within(
             max(deadline - trio.current_time(), min(self._timeout, 2)), "the page to answer: a script keeps it busy"
         ):
             states = [state for state in await tab.unless_navigating(ask_all(), []) if state]
-        self._changed |= any(state["changed"] for state in states)
-        if not self._download_due and any(state["downloads"] for state in states):
+        self._changed |= any(state.get("changed") for state in states)
+        if not self._download_due and any(state.get("downloads") for state in states):
             self._download_due = trio.current_time() + DOWNLOAD_GRACE
         causes = {
             "stirred": "it kept changing",
             "moving": "an animation was running",
             "timers": "it kept setting timers",
+            "silent": SILENT,
         }
-        return next((cause for key, cause in causes.items() if any(state[key] for state in states)), None)
+        return next((cause for key, cause in causes.items() if any(state.get(key) for state in states)), None)
 
     @staticmethod
     def _documents_of(tab: Tab) -> dict[str, str]:

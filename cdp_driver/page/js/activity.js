@@ -3,7 +3,7 @@ dw.activity = (() => {
   const LONGEST_ANIMATION = 2000;
   const LONGEST_FRAME = 250;
   const PAINT_ONLY = /color|shadow|outline|fill|stroke|decoration|filter|background/;
-  const STATE_EVENTS = ["input", "change", "toggle"];
+  const STATE_EVENTS = ["input", "toggle"];
   const history = new WeakMap();
   let [watching, changed, stirred, downloads, began] = [false, false, false, 0, 0];
   let filled = null;
@@ -33,7 +33,8 @@ dw.activity = (() => {
   const observer = new MutationObserver(record);
 
   function noteState(event) {
-    if (event.target !== filled && !filled?.contains(event.target)) changed = true;
+    const [target] = event.composedPath();
+    if (!filled || !(dw.dom.contains(filled, target) || dw.dom.contains(target, filled))) changed = true;
   }
 
   // What changes while an input is being dispatched is its effect, however restless the node.

@@ -4,7 +4,7 @@ dw.aim = (() => {
   const { belongs, hitAt, rectsOf, spots, viewOf, viewport } = dw.reach;
   const { brief, isDisabled } = dw.names;
   const textOf = (el) => squeeze(el.textContent);
-  const isOff = (el) => isDisabled(el) || closest(el, (node) => node.matches("button:disabled")) !== null;
+  const isOff = (el) => isDisabled(el) || closest(el, (node) => node.localName === "button" && node.matches(":disabled")) !== null;
 
   // The text or icon of a control often lets the pointer through to that control.
   function surface(key) {

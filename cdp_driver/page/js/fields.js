@@ -93,6 +93,14 @@ dw.fields = (() => {
     return current(el) === el && lastInput?.el === el ? lastInput.text : textOf(current(el));
   }
 
+  // A code is often typed over a row of small boxes, each of which passes the focus to the next.
+  function spread(key) {
+    const [first, last] = [element(key), focused()];
+    const boxes = [...first.getRootNode().querySelectorAll("input")].filter(isShown);
+    const row = boxes.slice(boxes.indexOf(first), boxes.indexOf(last) + 1);
+    return row.length > 1 && row.every((box) => box.value.length <= first.value.length) ? row.map((box) => box.value) : [];
+  }
+
   // Whether the editor took the text as a paste.
   function paste(key, text) {
     const clipboardData = new DataTransfer();
@@ -147,13 +155,21 @@ dw.fields = (() => {
     return tests.map((test) => options.filter(test)).find((found) => found.length) ?? [];
   }
 
+  // For a refusal: the first labels, those that share the most with the wanted text before the others.
+  function nearest(labels, wanted) {
+    const text = squeeze(wanted).toLowerCase();
+    const parts = [text, ...text.split(" ").flatMap((word) => [word, word.slice(0, 3)])];
+    const score = (label) => parts.filter((part) => label.toLowerCase().includes(part)).length;
+    return labels.map((label) => [score(label), label]).sort(([a], [b]) => b - a).slice(0, 50).map(([, label]) => label);
+  }
+
   function choose(key, wanted, apply) {
     const el = element(key);
     const options = [...el.options];
     const labelOf = (option) => squeeze(option.label);
     const found = wanted.map((text) => match(options, text, labelOf).filter((option) => !option.matches(":disabled")));
     const missing = found.findIndex((list) => !list.length);
-    if (missing >= 0) return { missing, options: options.filter((o) => !o.matches(":disabled")).slice(0, 50).map(labelOf) };
+    if (missing >= 0) return { missing, options: nearest(options.filter((o) => !o.matches(":disabled")).map(labelOf), wanted[missing]) };
     const twins = found.find((list) => new Set(list.map((option) => option.value)).size > 1);
     if (twins) return { twins: twins.map((option) => option.value) };
     if (!apply) return {};
@@ -168,7 +184,7 @@ dw.fields = (() => {
   const selection = (key) => [...current(element(key)).selectedOptions].map((option) => option.value);
 
   return {
-    assign, choose, copied, current, focus, inspect, match, paste, read, select, selection, typeSecret,
+    assign, choose, copied, current, focus, inspect, match, nearest, paste, read, select, selection, spread, typeSecret,
     checked: (key) => checked(current(element(key))) ?? false,
     hasFocus: (key) => contains(element(key), focused()),
     level: (key) => parseFloat(element(key).ariaValueNow),

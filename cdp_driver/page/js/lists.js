@@ -2,7 +2,7 @@
 dw.lists = (() => {
   const { contains, element, hold, isShown, parentOf, roots, squeeze } = dw.dom;
   const { isField, name, role } = dw.names;
-  const { current, match } = dw.fields;
+  const { current, match, nearest } = dw.fields;
   let others = new Set();
 
   const within = (scopes) => scopes.flatMap((scope) => [...(scope?.querySelectorAll("[role=option]") ?? [])]).filter(isShown);
@@ -26,7 +26,7 @@ dw.lists = (() => {
     const [one] = found.length === 1 ? found : [];
     return {
       key: one ? hold(one) : null, label: one && name(one), selected: one && isChosen(one), twins: found.length > 1,
-      popup: role(el) !== "listbox", open: el.ariaExpanded === "true", options: options.slice(0, 50).map(name),
+      popup: role(el) !== "listbox", open: el.ariaExpanded === "true", options: nearest(options.map(name), wanted),
     };
   }
 

@@ -5,6 +5,8 @@ dw.query = (() => {
   const TOKENS = new RegExp(`:has-text\\(\\s*(${QUOTED}|[^)]*)\\s*\\)|${QUOTED}|\\\\[0-9a-fA-F]{1,6} ?|\\\\.|.`, "gs");
   const NOT_TEXT = "html, head, script, style, noscript, template, title";
 
+  // A form's own properties give way to the names of its fields.
+  const is = (el, css) => Element.prototype.matches.call(el, css);
   const isQuoted = (text) => new RegExp(`^(${QUOTED})$`, "s").test(text);
   const unquote = (text) => isQuoted(text) ? text.slice(1, -1).replace(/\\(.)/gs, "$1") : text;
   const parentOf = (el) => el.parentElement ?? el.getRootNode().host ?? null;
@@ -13,9 +15,9 @@ dw.query = (() => {
   // Hidden text counts too, so that a wait can find an element before it shows.
   function textOf(el, memo) {
     if (!memo.has(el)) {
-      const label = el.matches("input[type=submit], input[type=button], input[type=reset]") ? el.value : "";
+      const label = is(el, "input[type=submit], input[type=button], input[type=reset]") ? el.value : "";
       const parts = [...(el.shadowRoot?.childNodes ?? []), ...el.childNodes].map((node) =>
-        node.nodeType === Node.TEXT_NODE ? node.data : node.nodeType !== Node.ELEMENT_NODE || node.matches(NOT_TEXT) ? "" :
+        node.nodeType === Node.TEXT_NODE ? node.data : node.nodeType !== Node.ELEMENT_NODE || is(node, NOT_TEXT) ? "" :
           node.localName === "br" ? " " : textOf(node, memo));
       memo.set(el, label + parts.join(""));
     }
@@ -28,11 +30,13 @@ dw.query = (() => {
     const exact = isQuoted(source);
     const normal = (text) => exact ? squeeze(text) : squeeze(text).toLowerCase();
     const wanted = normal(unquote(source));
-    const holders = new Set(everything(`body *, :host *`).filter((el) => !el.matches(NOT_TEXT) && normal(textOf(el, memo)).includes(wanted)));
+    const holders = new Set(everything(`body *, :host *`).filter((el) => !is(el, NOT_TEXT) && normal(textOf(el, memo)).includes(wanted)));
     const parents = new Set([...holders].map(parentOf));
     const innermost = [...holders].filter((el) => !parents.has(el));
     const whole = innermost.filter((el) => normal(textOf(el, memo)) === wanted);
-    return exact || whole.some(isShown) ? whole : innermost;
+    // Slotted text is drawn by what holds its slot.
+    const drawer = (el) => [...el.childNodes].find((node) => node.data?.trim() && node.assignedSlot)?.assignedSlot.parentElement ?? el;
+    return (exact || whole.some(isShown) ? whole : innermost).map(drawer);
   }
 
   // A list of chains. Each link has its CSS, its texts, and the combinator that leads to it.
@@ -58,7 +62,7 @@ dw.query = (() => {
 
   function fits(el, chain, index, memo) {
     const { css, texts, combinator } = chain[index];
-    if (!el.matches(css || "*") || !texts.every((text) => squeeze(textOf(el, memo)).toLowerCase().includes(text))) return false;
+    if (!is(el, css || "*") || !texts.every((text) => squeeze(textOf(el, memo)).toLowerCase().includes(text))) return false;
     if (index === 0) return true;
     const step = /[+~]/.test(combinator) ? (node) => node.previousElementSibling : parentOf;
     for (let other = step(el); other; other = step(other)) {
@@ -91,9 +95,18 @@ dw.query = (() => {
     return { present: matches.length, shown: shown.length, key: chosen.length === 1 ? hold(chosen[0]) : null, candidates };
   }
 
+  // An overlay often locks the page around it, and will no longer be there to unlock it.
+  function unlockAround(overlay) {
+    for (let el = overlay; el.parentElement; el = el.parentElement) {
+      for (const sibling of el.parentElement.querySelectorAll(":scope > [inert]")) sibling.inert = false;
+    }
+    if (document.body?.style.pointerEvents === "none") document.body.style.pointerEvents = "";
+  }
+
   function hide(selector) {
     const matches = all(selector);
     for (const el of matches) {
+      if (isShown(el)) unlockAround(el);
       // A modal dialog keeps the page inert even while it is not drawn.
       for (const dialog of [el, ...el.querySelectorAll("dialog")]) if (dialog.matches("dialog:modal")) dialog.close();
       el.style.setProperty("display", "none", "important");

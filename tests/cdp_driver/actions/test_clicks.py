@@ -35,6 +35,17 @@ def test_buttons_counts_and_selectors(diwall, site):
     assert not [step for step in result["etapes"] if "appui_seul" in step]
 
 
+def test_slotted_text_locked_pages_and_fields_named_like_the_dom(diwall, site):
+    url = site.page("""<body style="pointer-events:none"><main inert><p id=host>Go</p>
+        <form><input name=matches><input name=children><button type=button onclick="tell('form')">Send</button></form>
+        </main><div id=veil style="position:fixed;inset:0"></div><script>
+        host.attachShadow({mode: 'open'}).innerHTML = '<input><button onclick="tell(1)"><slot></slot></button>'
+        </script>""")
+    steps = do("nettoyer_overlay", selecteur="#veil"), fill("#host", "x"), click("text=Go"), click("form button")
+    assert diwall.act(url, *steps).ok().effects == [["dom"], ["aucun"], ["aucun"], ["aucun"]]
+    assert site.told == [1, "form"]
+
+
 def test_a_click_waits_until_its_target_can_take_it(diwall, site):
     url = site.page(f"""{LISTEN}<button id=a disabled>A</button><button id=b hidden>B</button><button id=c>C</button>
         <div id=veil style="position:fixed;inset:0" hidden></div><script>

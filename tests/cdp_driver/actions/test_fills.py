@@ -43,6 +43,13 @@ def test_a_value_that_the_page_drops_is_refused(diwall, site, field, value, sent
     assert (result["entree_envoyee"], "effets" in result) == (sent, sent)
 
 
+def test_a_code_may_spread_over_its_boxes_but_not_past_them(diwall, site):
+    url = site.page('<input maxlength=1 oninput="this.nextSibling?.focus()">' * 4)
+    first = "input:first-child"
+    assert diwall.act(url, fill(first, "1234")).ok()["etapes"][0]["champs"] == 4
+    diwall.act(url, fill(first, "12345")).failed("valeur_refusee")
+
+
 def test_native_lists_dates_and_boxes(diwall, site):
     url = site.page("""<form id=form onchange="tell(event.target.name)">
         <select name=many multiple><option selected>A<option value=b>Bee<option>C</select>
@@ -55,11 +62,11 @@ def test_native_lists_dates_and_boxes(diwall, site):
         *(js("void setTimeout(() => form.late.innerHTML = '<option>X<option>Y', 600)"), fill("[name=late]", "Y")),
         *(fill("[name=time]", "14:30"), fill("[name=colour]", "#0B52C7"), fill("[name=size]", True)),
         *(fill("[name=box]", "true"), fill("[name=box]", True), js("new URLSearchParams(new FormData(form)) + ''")),
-        fill("[name=late]", "Z", timeout_ms=200),
+        fill("[name=late]", "Y bar", timeout_ms=200),
     ).failed("valeur_refusee")
     assert result.values[-1] == "many=b&many=C&late=Y&time=14%3A30&colour=%230b52c7&size=l&box=on"
     assert site.told == ["many", "none", "late", "time", "colour", "size", "box"]
-    assert result["options"] == ["X", "Y"]
+    assert result["options"] == ["Y", "X"]
 
 
 def test_aria_lists_sliders_and_switches(diwall, site):

@@ -11,6 +11,7 @@ from cdp_driver.actions.readback import is_reformatted, is_same
         ("Zoë", "ZOE"),
         ("Hello, World!", "hello-world"),
         ("Par", "Paris"),
+        ("zoe@bücher.de", "zoe@xn--bcher-kva.de"),
         ("5551234567", "(555) 123-4567"),
         ("5551234567", "555.123.4567"),
         ("5551234567", "+15551234567"),
