@@ -134,8 +134,10 @@ class _Search:
         states = [member.facts["state"] for member in await self._family()]
         taken = states.count(facts["state"]) == 1 and any(facts["state"] == other["state"] for other in self._others)
         if not taken and own["state"] not in states:
-            told_by_text = own["state"] and own["rung"] not in (HEADING_RUNG, FIELD_RUNG)
-            return facts["raw"] == own["raw"] or bool(self._used or own["record"]) or not told_by_text
+            # What singled it out is gone. An action can explain that; so can nothing else, short of a key.
+            if facts["raw"] == own["raw"]:
+                return bool(not own["state"] or own["record"] or self._numbering.used)
+            return bool(not own["state"] or own["record"] or self._used or own["rung"] in (HEADING_RUNG, FIELD_RUNG))
         if facts["raw"] == own["raw"] and self._numbering.used:
             # The values may have been typed rather than moved, so they cannot show the way either.
             candidates = [member.facts["text"] for member in await self._family()]

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import accumulate, pairwise
+from os.path import commonprefix
 from typing import Any
 
 import orjson
@@ -76,7 +78,16 @@ def compact(marks: list[Facts]) -> str:
 
 
 def _shortened(texts: list[str], width: int) -> list[str]:
-    short = {text: cut(text, width) for text in texts}
+    """Texts that start alike lose their middle, and keep the place where they part."""
+    ordered = sorted(set(texts))
+    alike = [0, *(len(commonprefix(pair)) for pair in pairwise(ordered)), 0]
+    short = {}
+    for text, common in zip(ordered, map(max, pairwise(alike)), strict=True):
+        short[text] = cut(text, width)
+        if len(text) > width and common >= width - 1:
+            head = width // 3
+            start = max(text.rfind(" ", 0, common + 1) + 1, common - width // 2, head)
+            short[text] = f"{text[:head].rstrip()}…{cut(text[start:], width)}"
     for wider in range(width + 4, LONGEST + 4, 4):
         clashes = Counter(short.values())
         short = {text: form if clashes[form] == 1 else cut(text, wider) for text, form in short.items()}
@@ -90,7 +101,16 @@ def _line(mark: Facts, name: str, context: str, width: int) -> str:
     if "valeur" in mark:
         words.append("=" + cut(" ".join(mark["valeur"].split()), width))
     if "options" in mark:
-        words.append("{" + cut("|".join(mark["options"]), 2 * width) + "}")
+        words.append(_options(mark["options"], mark.get("options_total", len(mark["options"])), width))
     if states := flags(mark):
         words.append(f"[{','.join(states)}]")
-    return " ".join(filter(None, (*words, context and f"@{context}")))
+    return " ".join(filter(None, (*words, f"@{context}" if context not in ("", name) else "")))
+
+
+def _options(labels: list[str], total: int, width: int) -> str:
+    """Whole labels only, since a fill must name one, then how many are left out."""
+    kept = [
+        label for label, end in zip(labels, accumulate(len(x) + 1 for x in labels), strict=True) if end <= 3 * width
+    ]
+    more = [f"+{total - len(kept)} more"] if total > len(kept) else []
+    return "{" + "|".join([*(label.replace("|", "\\|") for label in kept), *more]) + "}"

@@ -8,6 +8,7 @@ from cdp_driver.page.tab import Tab
 from som import wording
 
 Row = tuple[int, Json]
+Redact = Callable[[str], str]
 
 
 async def read_text(tab: Tab, frame: Frame, scope: int | None = None) -> str:
@@ -18,7 +19,9 @@ async def read_text(tab: Tab, frame: Frame, scope: int | None = None) -> str:
     return "\n".join(filter(None, texts))
 
 
-async def read_tree(tab: Tab, scope: int | None, redact: Callable[[str], str], *, numbered: bool) -> str:
+async def read_tree(tab: Tab, scope: int | None, redact: Redact, redact_value: Redact, *, numbered: bool) -> str:
+    """`redact_value` also masks a secret that is too short to be looked for in running text."""
+
     async def rows_of(frame: Frame, key: int | None = None) -> list[Row]:
         own = await frame.inspect("reading.tree", key, numbered, listeners=False)
         children = [tab.frames[facts["frame"]] for _, facts in own if facts.get("frame") in tab.frames]
@@ -29,10 +32,12 @@ async def read_tree(tab: Tab, scope: int | None, redact: Callable[[str], str], *
             rows += [(depth + 1 + deeper, row) for deeper, row in inner.get(facts.get("frame")) or ()]
         return rows
 
-    return "\n".join("  " * depth + _line(facts, redact) for depth, facts in await rows_of(tab.main, scope))
+    return "\n".join(
+        "  " * depth + _line(facts, redact, redact_value) for depth, facts in await rows_of(tab.main, scope)
+    )
 
 
-def _line(facts: Json, redact: Callable[[str], str]) -> str:
+def _line(facts: Json, redact: Redact, redact_value: Redact) -> str:
     if facts["role"] == "text":
         return f"- text: {redact(facts['name'])}"
     mark = wording.to_wire(facts, redact)
@@ -40,5 +45,5 @@ def _line(facts: Json, redact: Callable[[str], str]) -> str:
     states = [*wording.flags(mark), *([f"level={facts['level']}"] if "level" in facts else [])]
     words = ["-", facts["role"], name and wording.quoted(name), f"[{facts['id']}]" if "id" in facts else ""]
     line = " ".join(filter(None, (*words, *(f"[{state}]" for state in states))))
-    text = wording.quoted(mark["valeur"]) if "valeur" in mark else redact(facts.get("text", ""))
+    text = wording.quoted(redact_value(mark["valeur"])) if "valeur" in mark else redact(facts.get("text", ""))
     return f"{line}: {text}" if text else line

@@ -73,6 +73,8 @@ async def read_origins(window: Window, *, may_leave: bool) -> tuple[dict[Place, 
         if place in live:
             with reporting(place[0]):
                 await read(place, live[place])
+    if tab.main.url.startswith("file:") and await tab.main.call("storage.isUsed"):
+        missed.append("file: the storage of a local file belongs to no origin")
     left = [place for place in visited if place not in live]
     if not may_leave:
         missed += [f"{origin}: no longer open in the caller's tab" for origin, _ in left]

@@ -32,11 +32,11 @@ async def restore_state(stage: Stage, session: Session, path: str) -> None:
 
 async def restore_view(stage: Stage, session: Session) -> None:
     tab = stage.tab
-    if frames := [frame for frame in tab.frames.values() if _key(frame) in session.scroll]:
+    if spots := {frame: session.scroll[_key(frame)] for frame in tab.frames.values() if _key(frame) in session.scroll}:
         watch = Watch(stage.window, stage.options.timeout_ms / 1000)
         watch.begin()
         with within(SECONDS, "the page to scroll"):
-            await tab.spare(lambda frame: frame.call("view.scrollBack", session.scroll[_key(frame)]), frames)
+            await tab.spare(lambda frame: frame.inspect("view.scrollBack", spots[frame], listeners=False), spots)
         await watch.settle()
 
 
@@ -46,14 +46,16 @@ async def save(stage: Stage, plan: Plan, path: str) -> tuple[str, list[str]]:
     address, *rest = re.split(r"(?=[?#])", tab.main.url, maxsplit=1)
     url = address + redact("".join(rest)) if address.startswith(("http", "file")) else None
     numbering, frames = stage.numbers.export(tab), [frame for frame in tab.frames.values() if frame.page_world]
+    keys = [_key(frame) for frame in frames]
     with within(SECONDS + storage.ORIGIN_SECONDS * limits.SESSION_ORIGINS, "the session to be read"):
         with within(SECONDS, "the page to tell where it is scrolled to"):
-            positions = await tab.spare(lambda frame: frame.call("view.scrolls"), frames)
-        scroll = {_key(frame): spots for frame, spots in zip(frames, positions, strict=True) if spots}
+            positions = await tab.spare(lambda frame: frame.inspect("view.scrolls", listeners=False), frames)
+        scroll = {key: spots for key, spots in zip(keys, positions, strict=True) if spots}
         cookies = await storage.read_cookies(stage.window)
         states, missed = await storage.read_origins(stage.window, may_leave=not plan.options.cdp_url)
     # An origin that this call did not visit keeps what it had.
-    merged = (_by_place(plan.session) if plan.session else {}) | states
+    earlier = _by_place(plan.session) if plan.session else {}
+    merged = {place: state for place, state in earlier.items() if place not in states} | states
     origins = [
         {"origin": origin, "top": top} | {key: state.get(key, []) for key in STORED}
         for (origin, top), state in merged.items()
@@ -69,4 +71,12 @@ def _by_place(session: Session) -> dict[storage.Place, Json]:
 
 
 def _key(frame: Frame) -> str:
-    return re.split(r"[?#]", frame.url)[0] if frame.parent else ""
+    """Its address; among frames that share one, also its place."""
+    if not frame.parent:
+        return ""
+    place = [other for other in frame.parent.children if _address(other) == _address(frame)].index(frame)
+    return f"{_key(frame.parent)} {_address(frame)}{f'#{place}' if place else ''}".lstrip()
+
+
+def _address(frame: Frame) -> str:
+    return re.split(r"[?#]", frame.url)[0]

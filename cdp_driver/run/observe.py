@@ -21,7 +21,8 @@ async def observe(stage: Stage, result: Json, *, scoped: bool) -> Camera:
 
         scope = (await select(tab.main, options.scope, stage.redactor.text)).key
     if options.a11y:
-        result |= budgeted(stage, "a11y_tree", await read_tree(tab, scope, stage.redactor.text, numbered=options.som))
+        tree = await read_tree(tab, scope, stage.redactor.text, stage.redactor.data, numbered=options.som)
+        result |= budgeted(stage, "a11y_tree", tree)
     if options.text:
         result |= budgeted(stage, "texte_page", await read_text(tab, tab.main, scope))
     return camera

@@ -2,6 +2,7 @@
 
 import json
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import orjson
 
@@ -63,7 +64,7 @@ def _checked(data: Any) -> Session:
     sound = {
         "url": session.url is None
         or (isinstance(session.url, str) and session.url.startswith(("http://", "https://", "file:"))),
-        "cookies": _all(session.cookies, _is_pair),
+        "cookies": _all(session.cookies, _is_cookie),
         "origins": _all(session.origins, _is_origin),
         "scroll": isinstance(session.scroll, dict)
         and all(_all(spots, _is_position) for spots in session.scroll.values()),
@@ -85,12 +86,26 @@ def _is_pair(item: Any) -> bool:
     return isinstance(item, dict) and isinstance(item.get("name"), str) and isinstance(item.get("value"), str)
 
 
+def _is_cookie(item: Any) -> bool:
+    placed = _is_pair(item) and isinstance(item.get("domain") or item.get("url"), str)
+    return placed and isinstance(item.get("expires"), int | float | None)
+
+
 def _is_origin(item: Any) -> bool:
     if not isinstance(item, dict) or not all(
-        isinstance(item.get(key, item.get("origin")), str) for key in ("origin", "top")
+        _is_address(item.get(key, item.get("origin"))) for key in ("origin", "top")
     ):
         return False
-    return all(_all(item.get(area, []), _is_pair) for area in ("localStorage", "sessionStorage"))
+    pairs = all(_all(item.get(area, []), _is_pair) for area in ("localStorage", "sessionStorage"))
+    return pairs and _all(item.get("databases", []), lambda database: isinstance(database, dict))
+
+
+def _is_address(item: Any) -> bool:
+    """Those of other schemes are left aside when the session is restored."""
+    try:
+        return isinstance(item, str) and (not item.startswith("http") or bool(urlsplit(item).hostname))
+    except ValueError:
+        return False
 
 
 def _is_position(item: Any) -> bool:

@@ -11,6 +11,7 @@ dw.controls = (() => {
   const CONTAINERS = "html, body, main, nav, form, ul, ol, dl, menu, table, thead, tbody, dialog, fieldset, " +
     "[role=list], [role=listbox], [role=menu], [role=menubar], [role=tablist], [role=tree], [role=grid], [role=toolbar], [role=dialog]";
   const ROWS = "tr, li, article, [role=row], [role=listitem], [role=article]";
+  const MEMBERS = "[role=tab], [role^=menuitem], [role=option], [role=treeitem]";
   const ICON_SIDE = 48;
   const ROW_HEIGHT = 160;
 
@@ -79,17 +80,33 @@ dw.controls = (() => {
     return width * height;
   };
 
+  // The inside of a button: most of it, or the one thing in its middle.
+  function isInsideOf(el, widget) {
+    if (areaOf(el) > 0.6 * areaOf(widget)) return true;
+    const [a, b] = [el.getBoundingClientRect(), widget.getBoundingClientRect()];
+    return widget.matches("button, a, [role=button]") && Math.abs(a.left + a.right - b.left - b.right) < 8 && !hasText(widget, (child) => child !== el);
+  }
+
+  // A file list listens for all its rows at once. They show that they are handled, not read: their text cannot be selected.
+  function isHandled(el, tag, style) {
+    if (el.getAttribute("draggable") === "true") return true;
+    if (!heard.size || (tag !== "li" && tag !== "tr")) return false;
+    const list = el.parentElement;
+    return [list, list?.parentElement].some((node) => /click|press/.test(heard.get(node))) && style.userSelect === "none";
+  }
+
   // Whether an element with only a listener or a cursor to show for it is a control in its own right.
   function standsAlone({ el, pointer, inner, outer }) {
     if (el === document.body || el === document.documentElement) return false;
     const taken = new Set(inner.map((control) => control.el));
     const ownText = () => hasText(el, (child) => !taken.has(child));
-    if (outer && !outer.weak && areaOf(el) > 0.6 * areaOf(outer.el)) return false; // The inside of a button.
+    if (outer && !outer.weak && isInsideOf(el, outer.el)) return false;
     if (inner.length && !ownText()) return false; // A wrapper, or a toolbar that delegates.
     if (pointer) return true;
     if (heard.get(el) === "delegate" || el.matches(CONTAINERS)) return false;
+    if (inner.some((control) => control.el.matches(MEMBERS))) return false;
     if (el.matches(ROWS) || !(inner.length || hasText(el))) return true;
-    const twin = [el.previousElementSibling, el.nextElementSibling].some((other) => heard.has(other) && other.className === el.className);
+    const twin = el.draggable || [el.previousElementSibling, el.nextElementSibling].some((other) => heard.has(other) && other.localName === el.localName && other.className === el.className);
     if (areaOf(el) > 0.4 * innerWidth * innerHeight) return false;
     if (twin) return true;
     if (el.querySelector("h1, main, nav, form, table") || el.querySelectorAll("li").length > 2) return false;
@@ -122,7 +139,7 @@ dw.controls = (() => {
       } else if (widget) {
         control = { el, boxed };
       } else {
-        const listens = el.hasAttribute("onclick") ? "click" : heard.get(el);
+        const listens = el.hasAttribute("onclick") ? "click" : heard.get(el) ?? (isHandled(el, tag, style) && "press");
         const icon = cursor && !pointer && !listens && outer && isActionIcon(el, outer, selectors);
         const inWidget = outer && !outer.weak;
         if ((listens === "click" || icon || (!inWidget && (pointer || listens))) && !el.isContentEditable) {

@@ -46,12 +46,13 @@ dw.gist = (() => {
   // A number stays if it names the row: "Order 1042", not "17 views". With `loose`, only if the page says that it does.
   function core(pieces, loose = false) {
     let named = false;
-    return pieces.map(({ text, source }, index) => singular(dateless(text).replace(NUMBER, (number, at, whole) => {
+    return pieces.map(({ text, source, afterEntry }, index) => singular(dateless(text).replace(NUMBER, (number, at, whole) => {
       const [before, after] = [whole.slice(Math.max(0, at - 20), at), whole.slice(at + number.length)];
       const label = number === whole ? labelOf(source) : "";
       if (!NAMES_A_THING.test(before) && !NAMING_LABEL.test(label)) {
         const minor = loose ? index > 0 : number.length < 3 && (index > 0 || at > 0) && !WORD_BEFORE.test(before);
         if (named || minor || COUNT_BEFORE.test(before) || COUNT_AFTER.test(after) || COUNTING_LABEL.test(label)) return "~";
+        if (afterEntry && number === whole) return "~"; // A total that follows a quantity.
         if (index > 0 && PLURAL_AFTER.test(after)) return "~";
       }
       named = true;

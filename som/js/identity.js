@@ -3,7 +3,7 @@ dw.identity = (() => {
   const { contains, element, hold, isWordy, parentOf } = dw.dom;
   const { core, dates, isPassing, skeleton, timeless } = dw.gist;
   const { hint, isEditor, isField, isSecret, plainName, statedName, subjectOf } = dw.names;
-  const { ancestor, census, headingOf, pieces, scopeOf, textOf } = dw.rows;
+  const { BUTTONS, ancestor, census, headingOf, pieces, scopeOf, textOf } = dw.rows;
   const RECORD_KEY = /^data-(?!dw-|test|v-)(?:.+-)?(?:id|key|pk|uu?id)$/;
   const ROW_HEIGHT = 100;
   const FEW_TWINS = 100;
@@ -29,8 +29,24 @@ dw.identity = (() => {
   // The key under which the application files the row.
   const recordOf = (el, row) => attributes([subjectOf(el), row], (key) => RECORD_KEY.test(key));
 
-  const fieldValues = (el, row) => [...row.querySelectorAll("input, textarea")].slice(0, 10)
-    .filter((field) => field !== el && !/checkbox|radio|hidden/.test(field.type) && !isSecret(field)).map((field) => field.value).join("\n");
+  // What is typed into a row after it was numbered does not make it another row.
+  let typing = new WeakMap();
+  const untyped = (field) => typing.has(field) && typing.get(field).after === field.value ? typing.get(field).before : field.value;
+  for (const type of ["focusin", "beforeinput", "input"]) {
+    addEventListener(type, (event) => {
+      const [field] = event.composedPath();
+      const before = type === "input" ? typing.get(field)?.before : untyped(field);
+      if (before !== undefined) typing.set(field, { before, after: field.value });
+    }, true);
+  }
+
+  const fieldValues = (row) => (isField(row) ? [row] : [...row.querySelectorAll("input, textarea")].slice(0, 10))
+    .filter((field) => /text|search|email|url|tel|number|date/.test(field.type)).map((field) => field.value && isSecret(field) ? "" : untyped(field)).join("\n");
+
+  // A bar that is repeated above and below the content is no list: each copy has its side.
+  const landmarks = dw.dom.fleeting(() => ["main, [role=main]", "h1", "table"]
+    .map((selector) => document.querySelectorAll(selector)).map((found) => found.length === 1 ? found[0] : null));
+  const sideOf = (el) => el.getRootNode() === document ? landmarks().map((mark) => mark?.compareDocumentPosition(el)).join() : "";
 
   // What its author calls the element around a control that has no twins.
   function shellOf(el) {
@@ -75,30 +91,34 @@ dw.identity = (() => {
     const label = page.names.get(el);
     const own = el.firstElementChild && !statedName(el) ? pieces([el], () => false) : [];
     const called = own.length > 1 ? own : [{ text: label }];
-    const around = textOf(el, scope, counts);
+    // The neighbours of a control without twins, in a menu or a toolbar, say nothing of it.
+    const around = mode === "lone" ? pieces([row], (node) => node.localName === el.localName || node.matches(BUTTONS)) : textOf(el, scope, counts);
+    // A link that heads its row is the row's first piece, and may hold its number.
+    const heads = el.localName === "a" && around[0]?.source && el.compareDocumentPosition(around[0].source) & Node.DOCUMENT_POSITION_FOLLOWING;
+    const gistOf = (texts, loose) => heads ? core([...called, ...texts], loose).slice(called.length) : core(texts, loose);
     const context = mode === "lone" ? [] : around;
     // Several of a kin in one row, as in a grid of checkboxes, go by their place in it.
     const mates = counts.get(row) > 1 && mode !== "lone"
       ? page.families.get(kin).filter((other) => page.names.get(other) === label && contains(row, other)) : [el];
     const route = /^#[/!]/.test(location.hash) ? location.hash.split("?")[0] : "";
-    const seat = `${location.origin}${location.pathname}${route} ${mates.indexOf(el)}/${mates.length}`;
+    const seat = `${location.hostname}${location.pathname}${route} ${mates.indexOf(el)}/${mates.length}`;
     const raw = [...called, ...context].map(({ text }) => text).join("\n");
     const exact = timeless(raw);
-    const [marks, record, values] = [attributes([subjectOf(el), row], isTelling), recordOf(el, row), fieldValues(el, row)];
-    const [ownCore, aroundCore] = [core(called), core(around)];
+    const [marks, record, values] = [attributes([subjectOf(el), row], isTelling), recordOf(el, row), fieldValues(row)];
+    const [ownCore, aroundCore] = [core(called), gistOf(around)];
     let key = kin;
     const levels = [
       [seat, ...ownCore, "", ...(mode === "lone" ? [] : aroundCore)],
       dates(exact) ?? [],
       [headingOf(row, page.headings, (text) => core([{ text }])[0])],
-      [values, marks.replace(/\d+/g, ""), window === top ? "" : location.search],
+      [values, marks.replace(/\d+/g, ""), window === top ? "" : location.search, sideOf(el)],
       [exact, marks],
     ].map((level) => (key = digest(key, ...level)));
     const [sources, gists] = row === el && mode === "row" ? [called, ownCore] : [around, aroundCore];
     const parts = gists.filter((gist, index) => isWordy(gist) && (/\d/.test(gist) || !isPassing(sources[index])));
     return {
       key: hold(el), kin, levels,
-      loose: digest(kin, seat, ...core(called, true), "", ...core(context, true)),
+      loose: digest(kin, seat, ...core(called, true), "", ...gistOf(context, true)),
       parts: parts.map((part) => digest(part)),
       numbered: parts.findIndex((part) => /\d/.test(part)),
       title: digest(...ownCore),
@@ -117,7 +137,8 @@ dw.identity = (() => {
     if (family.length - numbered.length < FEW_TWINS || scope[0] !== "row") return family;
     const contentOf = (el) => `${page.names.get(el)} ${ancestor(el, scope[1])?.textContent}`;
     const wordLists = numbered.map((el) => {
-      const gists = [...core([{ text: page.names.get(el) }], true), ...core(textOf(el, scope, page.countsOf(kin)), true)];
+      const [own, around] = [{ text: page.names.get(el) }, textOf(el, scope, page.countsOf(kin))];
+      const gists = el.localName === "a" ? core([own, ...around], true) : [...core([own], true), ...core(around, true)];
       const content = contentOf(el);
       return [...new Set(gists.join(" ").match(/[\w\u00c0-\ud7ff]+/g))].filter((word) => content.includes(word));
     });
@@ -143,6 +164,7 @@ dw.identity = (() => {
     // A survey with the families of its marks, in one go: the page cannot change between the two.
     survey(options) {
       const found = dw.marks.survey(options);
+      typing = new WeakMap();
       const page = kinships();
       const groups = Map.groupBy(found.entries.filter((entry) => !entry.frame).map((entry) => element(entry.key)), (el) => {
         const kin = page.kinOf(el);

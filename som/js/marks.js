@@ -94,6 +94,7 @@ dw.marks = (() => {
     const vague = entries.filter(({ facts }) => !facts.name || namesakes.get(facts.name).length > 1);
     const contexts = dw.rows.contexts(vague.map((entry) => entry.key), vague.map((entry) => entry.facts.name));
     vague.forEach((entry, index) => (entry.facts.context = contexts[index]));
+    for (const { key, facts } of entries) if (facts.role === "radio") facts.context ||= dw.rows.groupOf(element(key)) || undefined;
   }
 
   // The same, with what is said of each control unless it is `mute`. A page without frames gets its markers at once.

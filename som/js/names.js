@@ -50,19 +50,20 @@ dw.names = (() => {
     return el.getAttribute("alt") ?? (el instanceof SVGElement ? el.querySelector(":scope > title")?.textContent : "");
   }
 
-  function content(el, { decorative = false, hidden = false } = {}) {
-    let text = "";
+  function content(el, { decorative = false, hidden = false, without = null } = {}) {
+    let [text, pictured] = ["", false];
     const add = (node, style) => {
       text += generated(node, "::before");
       for (const child of childrenOf(node)) {
         if (text.length > 4 * LONGEST) return;
         if (child.nodeType === Node.TEXT_NODE && (hidden || style.visibility === "visible")) text += child.data;
-        if (child.nodeType !== Node.ELEMENT_NODE || isField(child) || concealed.has(child)) continue;
+        if (child.nodeType !== Node.ELEMENT_NODE || isField(child) || concealed.has(child) || (without && child.matches(without))) continue;
         const own = styleOf(child);
         if (!isRendered(child, own) || (!decorative && child.getAttribute("aria-hidden") === "true")) continue;
         const label = ownLabel(child);
         const gap = label || child.localName === "br" || !/^(inline|contents)$/.test(own.display) ? " " : "";
         const before = (text += gap).length;
+        pictured ||= Boolean(label);
         if (label) text += label;
         else add(child, own);
         if (text.length === before && child.hasAttribute("title")) text += ` ${child.getAttribute("title")} `;
@@ -71,7 +72,8 @@ dw.names = (() => {
       text += generated(node, "::after");
     };
     add(el, styleOf(el));
-    return squeeze(text);
+    // A picture often repeats the text beside it.
+    return pictured ? squeeze(text).replace(/^(.{3,80}) \1$/, "$1") : squeeze(text);
   }
 
   // The name that the author gave, as against the one that the content gives.
@@ -82,10 +84,17 @@ dw.names = (() => {
       squeeze(labelsOf(el).map((label) => content(label)).join(" ")) || squeeze(ownLabel(el));
   }
 
+  // A branch is not called after its leaves, nor a clickable row after its buttons.
+  function ownContent(el) {
+    const kind = el.firstElementChild || dw.dom.shadowOf(el) ? role(el) : "";
+    const without = kind === "treeitem" ? "[role=group]" : /^(generic|row|listitem|cell)$/.test(kind) && "button, [role=button], label:has(input)";
+    return (without && content(el, { without })) || content(el);
+  }
+
   function name(el) {
     const takesText = isField(el) || isEditor(el);
     const hint = (attribute) => squeeze(el.getAttribute(attribute));
-    const text = statedName(el) || (takesText ? "" : content(el)) || hint("title") || hint("placeholder") ||
+    const text = statedName(el) || (takesText ? "" : ownContent(el)) || hint("title") || hint("placeholder") ||
       hint("aria-placeholder") || hint("data-placeholder") || (takesText ? "" : content(el, { decorative: true }));
     return text.slice(0, LONGEST);
   }
@@ -122,11 +131,18 @@ dw.names = (() => {
     return el.origin === location.origin && el.origin !== "null" ? el.pathname + el.search + el.hash : el.href;
   }
 
+  // A drawn list box often keeps its role and its name on an input that lies under its text.
+  function comboboxIn(el) {
+    const inner = role(el) === "generic" ? el.querySelectorAll("input, button, a") : [];
+    return inner.length === 1 && inner[0].role === "combobox" ? inner[0] : null;
+  }
+
   // Keys with nothing to say are undefined, which the protocol leaves out.
   function describe(surface) {
-    const el = subjectOf(surface);
+    const combobox = surface.firstElementChild && comboboxIn(surface);
+    const el = combobox || subjectOf(surface);
     const options = el.localName === "select" ? [...el.options] : undefined;
-    const shown = value(el)?.slice(0, LONGEST) || undefined;
+    const shown = (value(el) || (combobox && !isSecret(el) && content(surface)) || "").slice(0, LONGEST) || undefined;
     return {
       tag: surface.tagName.toUpperCase(),
       role: role(el),
@@ -136,7 +152,7 @@ dw.names = (() => {
       checked: checked(el),
       options: options?.slice(0, MAX_OPTIONS).map((option) => squeeze(option.label)),
       optionCount: options?.length > MAX_OPTIONS ? options.length : undefined,
-      disabled: isDisabled(surface) || undefined,
+      disabled: isDisabled(surface) || (!isField(el) && el.hasAttribute("role") && styleOf(el).cursor === "not-allowed") || undefined,
       readOnly: (isField(el) && el.readOnly) || ariaFlag(el, "aria-readonly") || undefined,
       expanded: el.localName === "summary" ? el.parentElement?.open : ariaFlag(el, "aria-expanded"),
       selected: ariaFlag(el, "aria-selected"),
@@ -146,7 +162,7 @@ dw.names = (() => {
 
   // For an unnamed control: the words that its author left in classes, ids and image names.
   function hint(el) {
-    const NOISE = /^(btn|button|icons?|ico|fa[srlb]?|bi|mdi|svg|img|image|glyphicon|material|active|hover|focus|sm|lg|xs|png|gif|jpe?g|webp)$/i;
+    const NOISE = /^(el|is|ant|ui|js|lm|jp|mod|btn|button|icons?|ico|fa[srlb]?|bi|mdi|svg|img|image|glyphicon|material|active|hover|focus|sm|lg|xs|png|gif|jpe?g|webp)$/i;
     const words = (text) => (text ?? "").split(/[^\p{L}\p{N}]+/u).filter((word) => /^\p{L}{2,}$/u.test(word) && !NOISE.test(word));
     const nodes = [el, ...el.querySelectorAll("img, svg, use, i, span")].slice(0, 5).reverse();
     for (const node of nodes) {

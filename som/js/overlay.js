@@ -2,9 +2,11 @@
 dw.overlay = (() => {
   const { box, isRoomy, overlap } = dw.reach;
   const COLOURS = ["#c4001a", "#0b52c7", "#006b2d", "#8a1bb5", "#9a4300", "#00616e"];
-  const [HEIGHT, DIGIT, PADDING, CELL, NEAR] = [13, 7, 2, 64, 3];
+  const [HEIGHT, CELL, NEAR] = [13, 64, 4];
+  // Where there is no room for a label, a narrow one is better than one that strays or hides a word.
+  const FORMS = [{ digit: 7, padding: 4, cost: 0, css: "" }, { digit: 6, padding: 0, cost: 90, css: "font-size:11px;letter-spacing:-.3px" }];
   // For each pixel that a label hides. "near" is the margin of another control, to which the label would seem to belong.
-  const COST = { label: 400, text: 14, icon: 5, unknown: 4, box: 3, near: 0.5 };
+  const COST = { label: 400, text: 14, icon: 5, unknown: 4, box: 6, near: 3 };
   const WIDE = 240;
   let host = null;
 
@@ -76,7 +78,7 @@ dw.overlay = (() => {
     const [end, low] = [right - width, bottom - HEIGHT];
     const level = bottom - top > 3 * HEIGHT ? top : (top + low) / 2;
     const centre = (left + end) / 2;
-    const inside = right - left >= width + 8 && bottom - top >= HEIGHT ? [[left, top], [end, level], [end, top], [end, low], [left, low]] : [];
+    const inside = right - left >= width + 8 && bottom - top >= HEIGHT ? [[end, level], [left, level], [end, top], [end, low], [left, low]] : [];
     const beside = [[left, top - HEIGHT], [left - width, level], [right, level], [end, top - HEIGHT], [left, bottom], [end, bottom]];
     const astride = [[left - width / 2, level], [right - width / 2, level], [left, top - HEIGHT / 2], [end, top - HEIGHT / 2],
       [left, bottom - HEIGHT / 2], [end, bottom - HEIGHT / 2], [centre, top - HEIGHT], [centre, bottom], [centre, level]];
@@ -84,27 +86,34 @@ dw.overlay = (() => {
   }
 
   function place(mark, grid, area) {
-    const width = `${mark.id}`.length * DIGIT + 2 * PADDING;
+    const widthOf = (form) => Math.max(8, `${mark.id}`.length * form.digit + form.padding);
     const size = areaOf(mark.rect);
     // The box of a row or a card around the control is no rival.
-    const around = grid.near(grown(mark.rect, width + NEAR, HEIGHT + NEAR)).filter(({ rect, kind, mark: other }) =>
+    const around = grid.near(grown(mark.rect, widthOf(FORMS[0]) + NEAR, HEIGHT + NEAR)).filter(({ rect, kind, mark: other }) =>
       (kind !== "box" && kind !== "near") || (other !== mark && shared(rect, mark.rect) < size - 1));
+    // Inside its own box, a label cannot be taken for a neighbour's.
+    const within = around.filter((item) => item.kind !== "near" || shared(item.mark.rect, mark.rect) > areaOf(item.mark.rect) / 2);
     let best = null;
-    let rank = 0;
-    for (const [x, y] of places(mark.rect, width)) {
-      if (best && best.cost <= rank * 2) break;
-      const px = Math.round(Math.max(area.left, Math.min(x, area.right - width)));
-      const py = Math.round(Math.max(area.top, Math.min(y, area.bottom - HEIGHT)));
-      const label = box(px, py, px + width, py + HEIGHT);
-      let cost = rank++ * 2;
-      for (let n = 0; n < around.length && !(cost >= best?.cost); n++) cost += around[n].cost * shared(around[n].rect, label);
-      if (!best || cost < best.cost) best = { label, cost };
+    for (const form of FORMS) {
+      const width = widthOf(form);
+      let least = form.cost;
+      for (const [x, y] of best?.cost <= least ? [] : places(mark.rect, width)) {
+        if (best?.cost <= least) break;
+        const px = Math.round(Math.max(area.left, Math.min(x, area.right - width)));
+        const py = Math.round(Math.max(area.top, Math.min(y, area.bottom - HEIGHT)));
+        const label = box(px, py, px + width, py + HEIGHT);
+        let cost = least;
+        const obstacles = shared(label, mark.rect) > 0.9 * width * HEIGHT ? within : around;
+        for (let n = 0; n < obstacles.length && !(cost >= best?.cost); n++) cost += obstacles[n].cost * shared(obstacles[n].rect, label);
+        if (!best || cost < best.cost) best = { label, cost, form };
+        least += 2;
+      }
     }
     grid.add(best.label, "label");
     const taken = around.map((item) => item.mark?.colour);
     const turn = COLOURS.map((_, index) => COLOURS[(mark.id + index) % COLOURS.length]);
     mark.colour = turn.find((colour) => !taken.includes(colour)) ?? turn[0];
-    mark.label = best.label;
+    [mark.label, mark.css] = [best.label, best.form.css];
   }
 
   const XHTML = "http://www.w3.org/1999/xhtml";
@@ -140,9 +149,9 @@ dw.overlay = (() => {
     const origin = { left: -scrollX, top: -scrollY };
     const layer = block(host.attachShadow({ mode: "closed" }), area, origin,
       "right:auto;bottom:auto;margin:0;padding:0;border:0;background:none;overflow:clip;pointer-events:none;direction:ltr;" +
-      `font:bold 12px/${HEIGHT}px sans-serif;color:#fff;text-align:center;zoom:${1 / (document.documentElement.currentCSSZoom ?? 1)}`);
+      `font:bold 12px/${HEIGHT}px sans-serif;color:#fff;text-align:center;white-space:nowrap;zoom:${1 / (document.documentElement.currentCSSZoom ?? 1)}`);
     for (const { rect, colour } of marks) block(layer, rect, area, `outline:1px solid ${colour}`);
-    for (const { id, label, colour } of marks) block(layer, label, area, `background:${colour}`).textContent = id;
+    for (const { id, label, colour, css } of marks) block(layer, label, area, `background:${colour};${css}`).textContent = id;
     layer.popover = "manual";
     document.documentElement.append(host);
     layer.showPopover();

@@ -4,17 +4,21 @@ dw.rows = (() => {
   const { concealed, hint, isEditor, isField, name } = dw.names;
   const { ROWS } = dw.controls;
   const MAX_PIECES = 40;
+  const LAYOUT_HEIGHT = 400;
   const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading], legend, caption";
+  const MANY_PIECES = 8;
+  const LANDMARKS = "nav, aside, header, footer, main, [role=navigation], [role=main], [role=dialog], dialog";
   const BUTTONS = "button, [role=button]";
 
   const isTop = (el) => !el || el.matches("body, html, main");
+  const isLayout = (row) => row.querySelector("h1") || (row.localName === "tr" && row.getBoundingClientRect().height > LAYOUT_HEIGHT);
   const isText = (node) => node?.nodeType === Node.TEXT_NODE && /\S/.test(node.data);
 
   // What a node adds to the text around it. A row is read once for each of its controls.
   const lookOf = fleeting((node) => {
     if (node.nodeType === Node.TEXT_NODE) return node.data && { text: node.data, source: isText(node) ? node.parentElement : null };
     if (node.nodeType !== Node.ELEMENT_NODE) return null;
-    if (isField(node)) return { mute: true };
+    if (isField(node)) return { mute: true, entry: /text|number|range|select/.test(node.type) };
     const style = styleOf(node);
     const { display } = style;
     if (!isRendered(node, style, display) || style.visibility !== "visible") return null;
@@ -29,8 +33,9 @@ dw.rows = (() => {
     const found = [];
     let piece = "";
     let source = null;
+    let afterEntry = false;
     const flush = () => {
-      if (isWordy(piece)) found.push({ text: squeeze(piece).slice(0, 2000), source });
+      if (isWordy(piece)) found.push({ text: squeeze(piece).slice(0, 2000), source, afterEntry });
       [piece, source] = ["", null];
     };
     const add = (node) => {
@@ -42,7 +47,7 @@ dw.rows = (() => {
         source ??= look.source;
         return;
       }
-      if (look.mute || skip(node)) return flush();
+      if (look.mute || skip(node)) return flush(), void (afterEntry ||= look.entry);
       if (!(look.follows && /[a-z\u00c0-\ud7ff]\W?\s*$/i.test(piece))) flush();
       piece += look.alt;
       look.children.forEach(add);
@@ -81,7 +86,7 @@ dw.rows = (() => {
       const crowded = counts.get(node) > 1;
       if (crowded && first) break;
       const texty = first || hasText(node, (child) => child !== el && !child.matches(BUTTONS));
-      if (texty && node.matches(ROWS) && !node.querySelector("h1")) return ["row", depth];
+      if (texty && node.matches(ROWS) && !isLayout(node)) return ["row", depth];
       if (crowded && texty) break;
       if (!crowded) own = depth;
       if (texty) first ||= depth;
@@ -130,6 +135,21 @@ dw.rows = (() => {
     return heading;
   }
 
+  // For a control in no row, where the text around it is a whole part of the page: what that part is called.
+  function placeOf(el, unit, headings) {
+    const title = [...unit.querySelectorAll(HEADINGS)].find((heading) => !contains(heading, el));
+    const landmark = dw.dom.closest(el, (node) => node.matches(LANDMARKS));
+    if (title) return dw.names.content(title);
+    return headingOf(el, headings) || (landmark ? dw.names.statedName(landmark) || dw.names.role(landmark) : "");
+  }
+
+  // The question that a radio button answers.
+  function groupOf(el) {
+    const group = dw.dom.closest(el, (node) => node.matches("fieldset, [role=radiogroup], [role=group]"));
+    const legend = group?.querySelector(":scope > legend");
+    return group ? dw.names.statedName(group) || (legend ? dw.names.content(legend) : "") : "";
+  }
+
   // The `contexte` of the marks that need one.
   function contexts(keys, names = keys.map((key) => name(dw.names.subjectOf(element(key))))) {
     const all = keys.map(element);
@@ -139,11 +159,16 @@ dw.rows = (() => {
     const headings = new Map();
     for (const [label, twins] of groups) {
       const counts = census(twins);
-      const rows = twins.map((el) => {
+      const told = twins.map((el) => {
         const scope = scopeOf(el, counts);
         const text = textOf(el, scope, counts);
-        return (scope[0] === "lone" && text.length > 4 ? textOf(el, ["line", 0], counts).slice(0, 1) : text).map((piece) => piece.text).join(" ");
+        const unit = ancestor(el, scope[1]);
+        const near = scope[0] === "lone" && text.length > 4 ? textOf(el, ["line", 0], counts).slice(0, 1) : text;
+        const place = near.length > MANY_PIECES && !unit.matches(ROWS) ? placeOf(el, unit, headings) : "";
+        return { place, text: near.map((piece) => piece.text).join(" ") };
       });
+      const places = Map.groupBy(told, ({ place }) => place);
+      const rows = told.map(({ place, text }) => place && places.get(place).length === 1 ? place : text);
       const tally = Map.groupBy(rows, (row) => row);
       twins.forEach((el, index) => {
         const heading = tally.get(rows[index]).length > 1 ? headingOf(el, headings) : "";
@@ -154,5 +179,5 @@ dw.rows = (() => {
     return all.map((el) => result.get(el));
   }
 
-  return { HEADINGS, ancestor, census, contexts, headingOf, pieces, scopeOf, textOf };
+  return { BUTTONS, ancestor, census, contexts, groupOf, headingOf, pieces, scopeOf, textOf };
 })();

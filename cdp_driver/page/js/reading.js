@@ -8,10 +8,12 @@ dw.reading = (() => {
   const isInline = (style) => /^(inline|contents|ruby)/.test(style.display);
   const rootOf = (key) => key === null ? document.documentElement : element(key);
   const isDrawn = (el, style) => isRendered(el, style) && !concealed.has(el);
+  const captionOf = (el) => el.localName === "img" ? squeeze(el.alt) : el.localName === "input" && role(el) === "button" && el.type !== "file" && el.type !== "color" && statedName(el);
 
   function text(key) {
     const parts = [""];
     let gap = "";
+    let empty = false;
     const write = (piece) => {
       if (!piece.trim()) return void (gap ||= " ");
       parts[parts.length - 1] += (gap || (piece.startsWith(" ") ? " " : "")) + piece.trim();
@@ -19,17 +21,27 @@ dw.reading = (() => {
     };
     const walk = (el) => {
       const style = styleOf(el);
-      if (!isDrawn(el, style) || isField(el)) return;
+      if (!isDrawn(el, style)) return;
+      const caption = style.visibility === "visible" && captionOf(el);
+      if (caption) return write(` ${caption} `);
+      if (isField(el)) return;
       if (frameId(el)) return void (style.visibility === "visible" && parts.push({ frame: frameId(el) }, ""));
       const edge = el.localName === "br" ? "\n" : EDGES[style.display] ?? (isInline(style) ? " " : "\n");
-      const separate = () => (gap = ["\n", "\t", " ", ""].find((kind) => kind === gap || kind === edge));
+      // A block that opens a cell does not break its row.
+      const separate = () => (gap = gap === "\t" && !style.display.startsWith("table-row") ? gap : ["\n", "\t", " ", ""].find((kind) => kind === gap || kind === edge));
+      // An empty cell keeps its column.
+      if (edge === "\t" && el.previousElementSibling && empty) [parts[parts.length - 1], gap] = [parts.at(-1) + gap, ""];
       separate();
+      const written = parts.at(-1).length;
       for (const node of childrenOf(el)) {
         if (node.nodeType === Node.ELEMENT_NODE) walk(node);
         if (node.nodeType !== Node.TEXT_NODE || style.visibility !== "visible") continue;
         if (style.whiteSpaceCollapse === "collapse") write(node.data.replace(/[ \t\r\n]+/g, " "));
         else [parts[parts.length - 1], gap] = [parts.at(-1) + gap + node.data, ""];
       }
+      // The blocks inside a cell do not end its row.
+      if (edge === "\t") empty = parts.at(-1).length === written;
+      if (edge === "\t" && !empty) gap = "";
       separate();
     };
     if (rootOf(key)) walk(rootOf(key));

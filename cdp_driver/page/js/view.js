@@ -2,24 +2,33 @@
 dw.view = (() => {
   const { roots } = dw.dom;
 
+  // Not `children`: in a form, a field of that name would answer.
+  const elementsOf = (node) => [...node.childNodes].filter((child) => child.nodeType === Node.ELEMENT_NODE);
+
   // Where an element stands, as child indexes; -1 steps into a shadow root.
   function pathOf(node) {
     if (node === document) return [];
     if (node instanceof ShadowRoot) return [...pathOf(node.host), -1];
-    return [...pathOf(node.parentNode), [...node.parentNode.children].indexOf(node)];
+    return [...pathOf(node.parentNode), elementsOf(node.parentNode).indexOf(node)];
   }
+
+  const kindOf = (el) => `${el.localName}.${el.classList[0] ?? ""}`;
 
   function scrolls() {
     const panels = roots().flatMap((root) => [...root.querySelectorAll("*")])
       .filter((el) => el !== document.scrollingElement && (el.scrollTop || el.scrollLeft))
-      .map((el) => ({ path: pathOf(el), id: el.getAttribute("id") ?? "", x: el.scrollLeft, y: el.scrollTop }));
+      .map((el) => ({ path: pathOf(el), id: (el.getRootNode() === document && el.getAttribute("id")) || "", kind: kindOf(el), x: el.scrollLeft, y: el.scrollTop }));
     return scrollX || scrollY ? [{ path: [], id: "", x: scrollX, y: scrollY }, ...panels] : panels;
   }
 
   function scrollBack(positions) {
-    for (const { path, id, x, y } of positions) {
-      const byPath = path.reduce((node, index) => node && (index < 0 ? dw.dom.shadowOf(node) : node.children[index]), document);
-      (path.length ? document.getElementById(id) ?? byPath : window)?.scrollTo({ left: x, top: y, behavior: "instant" });
+    for (const { path, id, kind, x, y } of positions) {
+      const byPath = path.reduce((node, index) => node && (index < 0 ? dw.dom.shadowOf(node) : elementsOf(node)[index]), document);
+      const canScroll = (el) => el && (!y || el.scrollHeight > el.clientHeight) && (!x || el.scrollWidth > el.clientWidth);
+      // A banner that comes or goes shifts the path, so a panel without an id is also known by its class.
+      const alike = () => roots().flatMap((root) => [...root.querySelectorAll("*")]).filter((el) => kindOf(el) === kind && canScroll(el));
+      const panel = () => document.getElementById(id) ?? (canScroll(byPath) ? byPath : alike().length === 1 ? alike()[0] : null);
+      (path.length ? panel() : window)?.scrollTo({ left: x, top: y, behavior: "instant" });
     }
   }
 

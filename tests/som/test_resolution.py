@@ -1,0 +1,93 @@
+"""Changes that must not cost a number its element, and those that must."""
+
+import pytest
+
+from tests.support.command import do, js
+
+pytestmark = pytest.mark.anyio
+
+SAVE, RESUME = ("--sauver-session", "s.json"), ("--reprendre-session", "s.json")
+NUMBER = do("numeroter")
+
+
+def table(*rows, head=""):
+    cells = (
+        "<tr>" + "".join(f"<td>{cell}" for cell in row) + f"<td><button truth='{row[0]}'>Delete</button>"
+        for row in rows
+    )
+    return f"<table>{head}{''.join(cells)}</table>"
+
+
+def orders(*numbers):
+    rows = "".join(f"<tr><td>Order {n}<td><button onclick='tell({n})'>Delete</button>" for n in numbers)
+    return f"<table>{rows}</table>"
+
+
+LONG = [(f"Part {n}", "spare") for n in range(100, 400)]
+VIEWS = "<tr><th>Name<th>Views"
+# The page before and after, how it is redrawn, and what number 1 must then reach.
+CHANGES = {
+    "a status changes": (table(("a", "Running"), ("b", "Done")), table(("a", "Done"), ("b", "Done")), "reuse", "a"),
+    "a headed counter": (table(("a", 999), head=VIEWS), table(("a", 1000), head=VIEWS), "rebuild", "a"),
+    "a bare counter, in place": (table(("a", 999), ("b", 5)), table(("a", 1000), ("b", 5)), "reuse", "a"),
+    "bare counters, all moving": (table(("a", 300), ("b", 500)), table(("b", 501), ("a", 301)), "rebuild", "a"),
+    "a bare id changes": (table(("a", 1042), ("b", 1043)), table(("a", 1044), ("b", 1043)), "rebuild", None),
+    "the only row is replaced": (
+        "<div>Ann <button truth=a>Delete</button></div>",
+        "<div>Bob <button truth=b>Delete</button></div>",
+        "rebuild",
+        None,
+    ),
+    "twins slide": (table(("x", 12), ("x", 13)), table(("x", 13), ("x", 14)), "reuse", None),
+    "true twins": (table(("x",), ("x",)), table(("x",), ("x",)), "rebuild", None),
+    "a name like a month": (table(("Mark 12",), ("Mark 13",)), table(("Mark 13",), ("Mark 12",)), "reuse", "Mark 12"),
+    "a long list": (table(*LONG), table(*LONG[1:], LONG[0]), "reuse", "Part 100"),
+    "a twin far down a long list": (table(*LONG, LONG[0]), table(*LONG[1:], LONG[0]), "rebuild", None),
+}
+
+
+async def test_changes(desk, site):
+    await desk.open(site.fixture("rows.html"))
+    reached = {}
+    for name, (before, after, manner, _) in CHANGES.items():
+        await desk.run("(markup) => draw(markup)", before)
+        await desk.look()
+        await desk.run("(markup, manner) => draw(markup, manner)", after, manner)
+        reached[name] = await desk.reach(1)
+    assert reached == {name: change[-1] for name, change in CHANGES.items()}
+
+
+def test_a_control_may_change_by_being_used(diwall, site):
+    line = "<tr><td><input aria-label=Qty oninput='this.parentNode.nextSibling.textContent = this.value * 4'><td>0<td>"
+    url = site.page(f"""<button onclick="tell(textContent), textContent = 'Pause'">Play</button><button>Stop</button>
+        <table>{line}<button onclick=tell(1)>Add</button>{line}<button onclick=tell(2)>Add</button></table>""")
+    fills = ({"id": number, "valeur": value} for number, value in ((3, "2"), (5, "2"), (3, "7")))
+    done = diwall.act(url, NUMBER, {"id": 1}, {"id": 1}, *fills, {"id": 4}, {"id": 6}).ok()
+    assert site.told == ["Play", "Pause", 1, 2]
+    assert done.respect["som_resolution"] == "stable"
+    assert "erreurs_js" not in done
+
+
+def test_one_call_looks_and_the_next_acts(diwall, site):
+    diwall.act(site.page(orders(1041, 1042, 1043)), "--som", *SAVE).ok()
+    assert "Order" not in (diwall.folder / "s.json").read_text()
+    site.page(orders(1044, 1043, 1042))
+    done = diwall.act(None, *RESUME, "--timeout", 2000, {"id": 2}, {"id": 1}).failed("som_introuvable")
+    assert site.told == [1042]
+    assert (done.respect["som_resolution"], done.respect["som_derive_detectee"]) == ("empreinte", [2])
+    assert "Order 1044" in done["candidats"][0]["texte"]
+
+
+def test_a_bar_repeated_above_and_below_the_content_is_filled_and_sent(diwall, site):
+    bar = "<nav>Docs <input aria-label=Search> <button onclick='tell([{}, previousElementSibling.value])'>Go</button></nav>"
+    diwall.act(site.page(f"{bar.format(1)}<h1>Title</h1>{bar.format(2)}"), "--som", *SAVE).ok()
+    done = diwall.act(None, *RESUME, {"id": 3, "valeur": "trio"}, {"id": 4}).ok()
+    assert site.told == [[2, "trio"]]
+    assert "erreurs_js" not in done
+
+
+def test_without_a_reference_or_with_som_brut_the_page_is_numbered_afresh(diwall, site):
+    url, drop = site.page(orders(1041, 1042, 1043)), js("document.querySelector('tr').remove()")
+    assert diwall.act(url, drop, {"id": 1}).ok().respect["som_resolution"] == "brut_sans_reference"
+    assert diwall.act(url, "--som-brut", NUMBER, drop, {"id": 2}).ok().respect["som_resolution"] == "brut"
+    assert site.told == [1042, 1043]
