@@ -27,6 +27,8 @@ async def drag(step: Step) -> None:
         watch = step.watch()
         with pointer.guarding(tab, element) as armed:
             with step.handling():
+                if goal.world is not element.world:
+                    goal.world.start("touch.expectDrop")
                 await armed
                 held = (await pointer.press_on(tab, element, start, "left"))["verdict"] == "hit"
             end = await _carry(step, start, destination, goal) if held else start
@@ -39,7 +41,7 @@ async def drag(step: Step) -> None:
         if step.late:
             raise Failure("element_masque", "Something else came under the pointer at each try. Nothing was dragged.")
     with suppress(Gone), step.handling():
-        if await element.call("touch.bounced") and goal.world is element.world:
+        if await element.call("touch.bounced") and not await goal.frame.call("touch.dropped"):
             raise Failure("valeur_refusee", f"{destination} did not take the drop, and {source} is where it was.")
     if not step.effects and not watch.requested:
         step.stage.reasons.append(f"The drag of action {step.index} changed nothing in the page.")

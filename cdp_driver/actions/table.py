@@ -41,6 +41,12 @@ FUNCTIONS = {
 ONLOOKERS = ("waits", "looks")
 
 
+def prepare(actions: list[Json]) -> None:
+    """Import what the steps will need. Meant for the time in which the browser loads the page."""
+    for family in {FUNCTIONS[action["type"]].partition(".")[0] for action in actions}:
+        import_module(f"cdp_driver.actions.{family}")
+
+
 async def perform(step: Step) -> Json:
     """Run a step, and return its account."""
     began, stage, action = trio.current_time(), step.stage, step.action

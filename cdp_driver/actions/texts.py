@@ -71,12 +71,12 @@ async def _select_all(field: Field) -> str:
 
 async def _type_in_editor(field: Field, text: str, previous: str) -> None:
     """Editors pair brackets, indent and expand shortcuts as keys come, so all but a last letter goes in one piece.
-    Several lines they take whole only as a paste.
+    Code, and several lines, they take whole only as a paste.
     """
     await _press_select_all(field)
     keys = int(text[-1:].isalnum())
     head = text[: len(text) - keys]
-    if "\n" not in head:
+    if "\n" not in head and not (head and field.facts["conduit"]):
         await _type(field, text, previous, keys)
     elif not await field.element.call("fields.paste", head):
         await _type(field, text, previous, 0)  # The browser leaves the caret astray after several lines.

@@ -26,6 +26,8 @@ async def go_to(tab: Tab, url: str, timeout: float) -> Response | None:
         response = tab.network.responses.get(loader or "")
         if error_text and not (response or reply.get("isDownload")):
             raise navigation_failed(error_text, url)
+        if response and response.status in (204, 205) and tab.main.url == "about:blank":
+            raise navigation_failed(f"the server answered {response.status}, with no page", url)
         if not loader:
             await tab.main.call("dom.focused")  # Same document: its event comes before this reply.
         elif error_text != "net::ERR_ABORTED":

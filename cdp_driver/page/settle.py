@@ -7,14 +7,13 @@ import trio
 
 from cdp_driver.errors import Failure, Gone, Json, ProtocolError
 from cdp_driver.page.frame import Frame, value_of
-from cdp_driver.page.network import Request
+from cdp_driver.page.network import LONGEST_PATIENCE, Request
 from cdp_driver.page.tab import Tab
 from cdp_driver.page.window import Window
 from cdp_driver.protocol.connection import Reply
 from cdp_driver.tasks import timed_out, within
 
 GRACE = 2.0  # Seconds given to a page that keeps changing, counted from its last useful request.
-DOWNLOAD_GRACE = 5.0
 CLICK_DEBOUNCE_MS, TYPING_DEBOUNCE_MS = 500, 1000
 WATCHED_FRAMES = 20
 FRAME_ANSWER = 0.5
@@ -140,7 +139,7 @@ class Watch:
                 tab.silent_frames |= busy == SILENT
                 self._give_up(busy or "it kept making requests", tab.network.leave_behind(self._began))
                 return True
-            if requests:
+            if requests or self._awaits_download:
                 await tab.bell.wait(0.05)
 
     def _is_loading(self, tab: Tab) -> bool:
@@ -166,6 +165,8 @@ class Watch:
     def _give_up(self, busy: str | None, late: list[Request]) -> None:
         if late:
             self.unsettled = f"{len(late)} request(s) had not ended, such as {late[0].address}"
+        elif self._download_due and len(self._window.downloads) == self._downloads:
+            self.unsettled = "a download that was asked for had not begun"
         else:
             self.unsettled = busy
 
@@ -174,7 +175,7 @@ class Watch:
 
         async def ask(frame: Frame) -> Json:
             timers = frame.probe("waiting", self._debounce_ms)
-            with trio.move_on_after(math.inf if frame is tab.main else FRAME_ANSWER):
+            with trio.move_on_after(math.inf if frame is tab.main else 0.1 if tab.silent_frames else FRAME_ANSWER):
                 state: Json = await frame.call("activity.pulse")
                 return state | {"timers": timers and value_of(await timers)}
             # It may be at work on the input. One that has already outlasted a wait is not waited for again.
@@ -191,7 +192,7 @@ class Watch:
             states = [state for state in await tab.unless_navigating(ask_all(), []) if state]
         self._changed |= any(state.get("changed") for state in states)
         if not self._download_due and any(state.get("downloads") for state in states):
-            self._download_due = trio.current_time() + DOWNLOAD_GRACE
+            self._download_due = trio.current_time() + min(self._timeout, LONGEST_PATIENCE)
         causes = {
             "stirred": "it kept changing",
             "moving": "an animation was running",

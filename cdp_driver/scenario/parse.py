@@ -20,6 +20,10 @@ def parse(content: bytes, *, yaml: bool) -> Any:
     """Raises ValueError, with the line where there is one."""
     try:
         text = content.decode(json.detect_encoding(content))
+        if not text.strip():
+            raise ValueError("it is empty")
+        if text.lstrip().startswith("```"):
+            raise ValueError("it starts with a Markdown fence: remove the ``` lines")
         return _parse_yaml(text) if yaml else _parse_json(text)
     except json.JSONDecodeError as error:
         near = " ".join(error.doc[max(0, error.pos - 1) : error.pos + 1].split())
@@ -87,6 +91,9 @@ def _parse_yaml(text: str) -> Any:
     except yaml.YAMLError as error:
         reason = " ".join(str(error).replace('in "<unicode string>", ', "at ").split())
         hint = "indent with spaces, and quote a value that holds a colon or starts with a sign"
+        if odd := re.search(r"(?m)^[\w -]*:?\xa0", text):
+            line = text.count("\n", 0, odd.end()) + 1
+            hint = f"line {line} holds a no-break space"
         raise ValueError(f"it is not YAML: {reason} ({hint})") from None
     return None if root is None else convert(root)
 

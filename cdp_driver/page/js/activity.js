@@ -5,7 +5,7 @@ dw.activity = (() => {
   const PAINT_ONLY = /color|shadow|outline|fill|stroke|decoration|filter|background/;
   const STATE_EVENTS = ["input", "toggle"];
   const history = new WeakMap();
-  let [watching, changed, stirred, downloads, began] = [false, false, false, 0, 0];
+  let [watching, changed, stirred, downloads, began] = [false, false, false, [], 0];
   let filled = null;
   let known = new WeakSet();
   let roots = [document];
@@ -41,7 +41,7 @@ dw.activity = (() => {
   const noteInput = (event) => void (input = event);
 
   function noteDownload(event) {
-    if (event.downloadRequest !== null) downloads++;
+    if (event.downloadRequest !== null) downloads.push(event);
   }
 
   function observe() {
@@ -66,7 +66,7 @@ dw.activity = (() => {
   function begin() {
     record(observer.takeRecords());
     observe();
-    [watching, changed, stirred, downloads, filled, began] = [true, false, false, 0, null, performance.now()];
+    [watching, changed, stirred, downloads, filled, began] = [true, false, false, [], null, performance.now()];
     known = new WeakSet(animations());
   }
 
@@ -81,7 +81,7 @@ dw.activity = (() => {
     notice();
     record(observer.takeRecords());
     const moving = animations().some((animation) => !known.has(animation) && isPassing(animation));
-    const state = { changed, stirred, moving, downloads };
+    const state = { changed, stirred, moving, downloads: downloads.some((event) => !event.defaultPrevented) };
     stirred = false;
     return state;
   }

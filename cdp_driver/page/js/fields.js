@@ -150,7 +150,7 @@ dw.fields = (() => {
     const tests = [
       (option) => labelOf(option) === squeeze(wanted),
       (option) => (option.value ?? option.dataset.value) === wanted,
-      (option) => labelOf(option).toLowerCase() === squeeze(wanted).toLowerCase(),
+      (option) => labelOf(option).toLowerCase().normalize() === squeeze(wanted).toLowerCase().normalize(),
     ];
     return tests.map((test) => options.filter(test)).find((found) => found.length) ?? [];
   }

@@ -48,6 +48,12 @@ dw.touch = (() => {
     clicked: () => !seen.press || Boolean(seen.click),
     // A press on selected text would drag that text.
     deselect: () => getSelection()?.removeAllRanges(),
+    // In another frame than the source's.
+    expectDrop() {
+      seen = {};
+      dw.guard.arm(undefined, (event) => (seen.drop ||= event.type === "drop"));
+    },
+    dropped: () => Boolean(seen.drop),
     hovered: () => Boolean(seen.hover),
   };
 })();

@@ -48,6 +48,14 @@ def test_a_drop_that_is_not_taken_fails(diwall, site):
     assert (result["index_action"], result["entree_envoyee"]) == (1, True)
 
 
+def test_a_drop_in_another_frame_is_checked_too(diwall, site):
+    inner = site.page(f"<button id=open {TAKES}>Open</button><button>Shut</button>", "/inner")
+    url = site.page(f"""{BOXES}{CARD}<iframe src="{inner}"></iframe>""")
+    taken, refused = (do("glisser", selecteur="#card", vers={"id": number}) for number in (2, 3))
+    assert diwall.act(url, taken, refused).failed("valeur_refusee")["index_action"] == 1
+    assert site.told == [["open", "T-9"]]
+
+
 def test_pointer_drags_and_those_that_nothing_heard(diwall, site):
     url = site.page(f"""{BOXES}<div id=a></div><div id=b></div><div id=c></div><script>
         a.onpointerdown = () => onpointerup = (event) => {{ onpointerup = null; event.target.after(a) }}</script>""")

@@ -53,6 +53,7 @@ def test_navigations_that_lead_nowhere(diwall, site):
     steps = click("#empty"), do("naviguer", url="/empty"), click("#script"), click("#stopped")
     result = diwall.act(url, *steps, "--timeout", "600000").ok()
     assert (result.effects, result["etapes"][1]["http_status"]) == ([["aucun"]] * 4, 204)
+    assert "answered 204" in diwall.act(site.url("/empty")).failed("navigation_echouee")["message"]
 
 
 def test_a_click_whose_server_never_answers_says_that_it_was_sent(diwall, site):

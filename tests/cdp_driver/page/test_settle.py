@@ -6,7 +6,7 @@ import queue
 import pytest
 
 from tests.support.command import do, js
-from tests.support.site import Response
+from tests.support.site import OTHER_HOST, Response
 
 SHOWN = js("out.textContent")
 PATIENT = "--timeout", "600000"  # Longer than a test may last: only giving up can end these waits.
@@ -72,6 +72,15 @@ def test_the_next_round_of_a_long_poll_is_not_waited_for(diwall, site):
     result = diwall.act(url, click("button"), SHOWN, *PATIENT).ok()
     news.put("")
     assert (result.values, "attente_abandonnee" in result["etapes"][0]) == (["hello"], False)
+
+
+def test_a_frame_that_hangs_holds_up_one_wait(diwall, site):
+    inner = site.page("<script>onmessage = () => { for (;;); }</script>", "/inner", OTHER_HOST)
+    url = site.page(f"""<button onclick="frames[0].postMessage(0, '*'); setTimeout(() => tell('clicked'), 300)">Go
+        </button><iframe src="{inner}"></iframe>""")
+    first, second = diwall.act(url, click("button"), click("button"), *PATIENT).ok()["etapes"]
+    assert (first["attente_abandonnee"], second.get("attente_abandonnee")) == ("a frame did not answer", None)
+    assert site.told == ["clicked"] * 2
 
 
 def test_a_wait_that_gives_up_says_so_in_its_step(diwall, site):
