@@ -20,7 +20,7 @@ from cdp_driver.run.attach import current_tab
 from cdp_driver.run.call import Call
 from cdp_driver.run.interrupts import interrupted
 from cdp_driver.run.shot import shoot
-from cdp_driver.run.standalone import callers_browser, own_browser
+from cdp_driver.run.standalone import callers_browser, drawn_window, own_browser
 from cdp_driver.run.vetting import vetted
 
 __all__ = ["Browser", "Event", "Failure", "Options", "Session", "attach", "launch", "run_scenario"]
@@ -54,7 +54,7 @@ async def launch(
     """Start a Chromium for the length of the block. Its profile is removed afterwards."""
     vetted(Options(width=width, height=height, transport=transport, stealth=stealth))
     async with own_browser(Launch(transport, width, height, stealth)) as desktop:
-        yield Browser(await desktop.first_window())
+        yield Browser(await drawn_window(desktop))
 
 
 @asynccontextmanager

@@ -15,14 +15,15 @@ def read_file(path: str, limit: int, code: str, what: str) -> bytes:
     """Read a file, or stdin for `-`. Past `limit` bytes, fail with `code` and read no further."""
     try:
         with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
-            content = b""
-            while len(content) <= limit and (block := file.read(max(2**16, len(content)))):
-                content += block
+            blocks, size = [], 0
+            while size <= limit and (block := file.read(2**16)):
+                blocks.append(block)
+                size += len(block)
     except (OSError, ValueError) as error:
         raise Failure(code, f"Cannot read {what} {path}: {getattr(error, 'strerror', error)}.") from None
-    if len(content) > limit:
+    if size > limit:
         raise Failure(code, f"{what.capitalize()} {path} is past the limit of {limit // 2**20} MB.")
-    return content
+    return b"".join(blocks)
 
 
 @contextmanager

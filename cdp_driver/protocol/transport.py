@@ -7,7 +7,7 @@ import trio
 
 from cdp_driver import limits
 
-READ_BYTES = 2**20
+READ_BYTES = 2**16  # A larger buffer, shrunk to fit each short read, fragments the heap of a long batch.
 
 
 class LinkLost(Exception):

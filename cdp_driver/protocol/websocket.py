@@ -34,20 +34,27 @@ class WebsocketTransport:
 
 @asynccontextmanager
 async def open_websocket(url: str) -> AsyncIterator[WebsocketTransport]:
-    async with task_group(daemon=True) as nursery:
-        try:
-            with trio.fail_after(HANDSHAKE_SECONDS):
-                socket = await trio_websocket.connect_websocket_url(
-                    nursery,
-                    url,
-                    message_queue_size=64,
-                    max_message_size=limits.MESSAGE_BYTES,
-                    receive_buffer_size=READ_BYTES,
-                )
-        except (OSError, ValueError, trio.TooSlowError, trio_websocket.HandshakeError) as error:
-            raise LinkLost(f"no websocket at {url}: {error!r}") from None
-        try:
-            yield WebsocketTransport(socket)
-        finally:
-            # No closing handshake: a hung browser would never answer it.
-            await trio.aclose_forcefully(socket)
+    try:
+        async with task_group(daemon=True) as nursery:
+            socket = await _connect(nursery, url)
+            try:
+                yield WebsocketTransport(socket)
+            finally:
+                # No closing handshake: a hung browser would never answer it.
+                await trio.aclose_forcefully(socket)
+    except trio_websocket.ConnectionRejected as refusal:  # It comes from the socket's own task.
+        raise LinkLost(f"{url} answered a websocket's request with the status {refusal.status_code}") from None
+
+
+async def _connect(nursery: trio.Nursery, url: str) -> trio_websocket.WebSocketConnection:
+    try:
+        with trio.fail_after(HANDSHAKE_SECONDS):
+            return await trio_websocket.connect_websocket_url(
+                nursery,
+                url,
+                message_queue_size=64,
+                max_message_size=limits.MESSAGE_BYTES,
+                receive_buffer_size=READ_BYTES,
+            )
+    except (OSError, ValueError, trio.TooSlowError) as error:
+        raise LinkLost(f"no websocket at {url}: {error!r}") from None

@@ -35,10 +35,14 @@ async def recall_numbering(stage: Stage) -> None:
                 stage.numbers.inherit(stage.tab, numbering, marked=True)
 
 
-async def leave_numbering(stage: Stage) -> None:
+async def take_leave(stage: Stage) -> None:
+    """Let the next call find this tab, and its numbering."""
     with suppress(Failure), trio.move_on_after(SECONDS):
-        if numbering := stage.numbers.export(stage.tab):
-            stage.tab.main.probe("keep", orjson.dumps(numbering).decode())
-        await stage.tab.main.call(
-            "dom.focused"
-        )  # What was sent without waiting, such as erasing the marks, is now done.
+        current = stage.tab
+        if numbering := stage.numbers.export(current):
+            current.main.probe("keep", orjson.dumps(numbering).decode())
+        await current.main.call("dom.focused")  # What was sent without waiting, such as erasing the marks, is now done.
+        # The headless shell has no front tab: it counts as used last the one whose focus was given back last.
+        for tab in sorted(stage.window.open_tabs, key=lambda tab: tab is current):
+            released = tab.session.send("Emulation.setFocusEmulationEnabled", {"enabled": False})
+        await released

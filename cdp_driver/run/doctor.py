@@ -13,7 +13,7 @@ from cdp_driver.browser.find import find_browser
 from cdp_driver.errors import Failure
 from cdp_driver.run import store
 from cdp_driver.run.settings import journal_path, references_folder, secrets_folder
-from cdp_driver.run.standalone import own_browser
+from cdp_driver.run.standalone import drawn_window, own_browser
 from cdp_driver.run.workspace import root_folder
 from cdp_driver.tasks import within
 
@@ -53,7 +53,7 @@ async def _launch() -> Verdict:
     began = time.monotonic()
     async with own_browser() as desktop:
         with within(30, "a capture of a blank page"):
-            await (await desktop.first_window()).tab.session.send("Page.captureScreenshot")
+            await (await drawn_window(desktop)).tab.session.send("Page.captureScreenshot")
         told = f"{desktop.product} started and captured a page in {(time.monotonic() - began) * 1000:.0f} ms"
     slow = "headless" not in os.path.basename(find_browser())
     return ("note", f"{told}. chromium-headless-shell is about twice as quick.") if slow else ("ok", told)

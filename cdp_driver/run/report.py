@@ -106,7 +106,7 @@ def _doubts(stage: Stage) -> list[str]:
     unsettled = stage.unsettled.get(window.tab.main.document) if window.open_tabs else None
     doubts = {
         f"The page did not settle: {unsettled}.": unsettled,
-        f"The page changed since it was numbered: a fresh numbering differs for {drifted}.": drifted,
+        f"The page has changed since it was numbered, but {drifted} still reached their own elements.": drifted,
         "A frame did not answer, so what it holds is missing.": any(tab.silent_frames for tab in window.tabs),
         f"The page opened more than {limits.TABS} tabs; the others were closed.": window.tabs_refused,
         "The page flooded its console, which was then muted.": window.console.flooded,

@@ -6,10 +6,11 @@ from contextlib import asynccontextmanager, contextmanager
 
 from cdp_driver.browser.find import find_browser, snap_folder
 from cdp_driver.browser.flags import Launch
-from cdp_driver.browser.link import link_to_process, link_to_url
+from cdp_driver.browser.link import START_SECONDS, link_to_process, link_to_url
 from cdp_driver.browser.process import BrowserProcess
 from cdp_driver.page.desktop import Desktop
-from cdp_driver.page.window import Profile
+from cdp_driver.page.settle import Watch
+from cdp_driver.page.window import Profile, Window
 from cdp_driver.run.workspace import Workspace
 
 
@@ -30,6 +31,13 @@ async def callers_browser(url: str) -> AsyncIterator[Desktop]:
     with _folder(None) as folder:
         async with link_to_url(url, None) as connection:
             yield await Desktop.open(connection, Profile(None, folder))
+
+
+async def drawn_window(desktop: Desktop) -> Window:
+    """Until its first frame is drawn, a tab refuses to be captured."""
+    window = await desktop.first_window()
+    await Watch(window, START_SECONDS).settle()
+    return window
 
 
 @contextmanager

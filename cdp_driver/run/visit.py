@@ -138,9 +138,9 @@ class Visit:
 
     async def _keep_state(self) -> None:
         if self.options.cdp_url:
-            from cdp_driver.run.attach import leave_numbering
+            from cdp_driver.run.attach import take_leave
 
-            await leave_numbering(self.stage)
+            await take_leave(self.stage)
         if self.options.save_session and self._opened:
             from cdp_driver.run import carry
 

@@ -152,6 +152,10 @@ def _has_begun(pid, number):
     return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[8] != "0"
 
 
+def _tally(numbers):
+    return ", ".join(f"{count} {number.name}" for number, count in Counter(numbers).most_common()) or "none"
+
+
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.bench.soak", description=__doc__)
     parser.add_argument("--count", type=int, default=500, help="how many calls (500)")
@@ -166,11 +170,12 @@ def main():
         soak = Soak(Diwall(Path(folder)), site.page(PAGE))
         outcomes = soak.run(kills, given.jobs)
     hit = [outcome for outcome in outcomes if outcome.sent]
-    kinds = ", ".join(f"{count} {name}" for name, count in Counter(o.sent.name for o in hit).most_common())
+    kinds = _tally(outcome.sent for outcome in hit)
     print(f"{given.count} calls, {given.jobs} at a time, in {time.monotonic() - began:.0f} s (seed {given.seed})")
     print(f"{len(outcomes) - given.count} more, unharmed, made the session files and swept at the end")
     print(f"{len(hit)} killed ({kinds}); {len(victims) - len(hit)} more had ended before their moment")
-    print(f"{sum(not outcome.begun for outcome in hit)} of the killed had begun nothing, so no line is due from them")
+    early = [outcome.sent for outcome in hit if not outcome.begun]
+    print(f"{len(early)} of the killed had begun nothing, and owe no line: {_tally(early)}")
     for kind in FAULTS:
         print(f"{soak.counts[kind]:5}  {kind}")
     return 1 if soak.counts.total() else 0

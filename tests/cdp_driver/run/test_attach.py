@@ -1,0 +1,61 @@
+"""--cdp-url: the caller's browser is left as it stands."""
+
+from functools import partial
+
+import pytest
+
+from tests.support.command import do, eventually, js
+from tests.support.protocol import ask, running_browser
+
+LIST = """<input aria-label=Note><button onclick="tell('first')">First</button>
+<button onclick="tell('second')">Second</button>"""
+
+
+@pytest.fixture
+def endpoint():
+    with running_browser() as running:
+        yield running
+
+
+def tabs(endpoint):
+    return {tab["id"]: tab["url"] for tab in ask(endpoint, "list") if tab["type"] == "page"}
+
+
+def test_the_page_and_its_numbers_outlive_the_call(diwall, site, endpoint):
+    page, call = site.page(LIST), partial(diwall.call, "shot", "--cdp-url", endpoint)
+    assert call("--url", page, "--som", {"id": 1, "valeur": "half"}).ok().names == ["Note", "First", "Second"]
+    call(js("document.body.prepend(document.createElement('button')); document.body.children.length", attendu=4)).ok()
+    result = call({"id": 3}, js("document.querySelector('input').value")).ok()
+    assert (site.told, result.values, result.respect["som_resolution"]) == (["second"], ["half"], "stable")
+    assert ("erreurs_js" in result, len(site.seen("/")), list(tabs(endpoint).values())) == (False, 1, [page])
+    assert call({"id": 9}, "--timeout", 2000).failed("som_introuvable")["url_finale"] == page
+    assert [entry["cible_url"] for entry in diwall.journal()] == [page] * 4
+
+
+def test_the_current_tab_stays_so_and_others_are_not_disturbed(diwall, site, endpoint):
+    report = "tell([innerWidth, document.querySelectorAll('[data-dw-som-id]').length])"
+    other = site.page(f"<button>Other</button><script>onstorage = () => {report}</script>", "/other")
+    current, call = (
+        site.page(f"<a href={other} target=_blank>Open</a>"),
+        partial(diwall.call, "shot", "--cdp-url", endpoint),
+    )
+    call("--url", current, {"id": 1}, do("onglet", index=0)).ok()
+    before = tabs(endpoint)
+    assert call("--som", "--largeur", 555, do("numeroter"), js("localStorage.n = 1")).ok().names == ["Open"]
+    site.wait_for("/tell")
+    (width, marks), *_ = site.told
+    assert (width != 555, marks, len(before)) == (True, 0, 2)
+    assert diwall.call("batch", "--urls", "-", "--cdp-url", endpoint, stdin=current).ok()["index"] == 0
+    assert eventually(lambda: tabs(endpoint) == before)
+
+
+def test_every_form_of_the_address(diwall, endpoint):
+    whole, page = ask(endpoint, "version")["webSocketDebuggerUrl"], ask(endpoint, "list")[0]["webSocketDebuggerUrl"]
+    for address in (endpoint.removeprefix("http://"), whole, page):
+        assert "Chrome" in diwall.call("cdp", "Browser.getVersion", "--cdp-url", address).ok()["resultat"]["product"]
+
+
+@pytest.mark.parametrize("scheme", ["http", "ws"])
+def test_an_address_that_is_no_browser(diwall, site, scheme):
+    result = diwall.call("shot", "--cdp-url", site.url().replace("http", scheme)).failed("navigateur_introuvable")
+    assert "--remote-debugging-port" in result["message"]
