@@ -35,6 +35,9 @@ class Numbering:
 
 
 async def resolve(page: Page, numbering: Numbering | None, number: int, whole: Rect | None) -> Found:
+    if numbering and not whole and (found := await _undisturbed(page, numbering, number)):
+        numbering.used.add(number)
+        return found
     fresh = await locate(page, whole)
     count = numbering.total if numbering else len(fresh.marks)
     if number > count:
@@ -47,6 +50,18 @@ async def resolve(page: Page, numbering: Numbering | None, number: int, whole: R
     frame, key = await search.still_marked() or await search.refound()
     numbering.used.add(number)
     return Found(frame, key, drifted=fresh.number_of(frame, key) != number)
+
+
+async def _undisturbed(page: Page, numbering: Numbering, number: int) -> Found | None:
+    """The usual case, in one question and without a survey: the element is in its place, and its row is as it was."""
+    own = numbering.prints.get(number)
+    if not (own and numbering.elements) or (mark := numbering.elements.marks[number - 1]).frame is not page.main:
+        return None
+    facts = await mark.frame.call("identity.confirm", mark.key, own["scope"], number)
+    if not facts or facts["state"] != own["state"] or not fingerprints.anchored(own, facts):
+        return None
+    moved = own["rung"] == HEADING_RUNG and facts["levels"][HEADING_RUNG] != own["digest"]
+    return None if moved else Found(mark.frame, mark.key, drifted=False)
 
 
 class _Search:

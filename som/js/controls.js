@@ -8,6 +8,8 @@ dw.controls = (() => {
     [role=gridcell][tabindex], ${WIDGET_ROLES.map((role) => `[role~=${role}]`).join(", ")}`;
   const TAGS = new Set(["a", "button", "input", "select", "textarea", "summary", "audio", "video"]);
   const FIELDS = new Set(["input", "select", "textarea"]);
+  const CELLS = new Set(["tr", "td", "th", "li", "div", "span", "p", "b"]);
+  const FIRST_ROWS = 40;
   const CONTAINERS = "html, body, main, nav, form, ul, ol, dl, menu, table, thead, tbody, dialog, fieldset, " +
     "[role=list], [role=listbox], [role=menu], [role=menubar], [role=tablist], [role=tree], [role=grid], [role=toolbar], [role=dialog]";
   const ROWS = "tr, li, article, [role=row], [role=listitem], [role=article]";
@@ -19,16 +21,27 @@ dw.controls = (() => {
   const HEARD = ["diwall:click", "diwall:press", "diwall:delegate"];
   let heard = new Map();
   let known = new Set();
-  let listened = null;
+  let listened = [];
   const note = (event) => {
     heard.set(event.target, event.type.slice("diwall:".length));
     event.stopImmediatePropagation();
   };
 
+  // An element that comes later may have listeners or a closed root that nobody has told of.
+  let grown = true;
+  const growth = new MutationObserver((mutations) => {
+    grown ||= mutations.some(({ addedNodes }) => [...addedNodes].some((node) => node.localName && node.localName !== "diwall-marks"));
+    if (grown) growth.disconnect();
+  });
+
   function listen() {
     heard = new Map();
     listened = roots();
-    for (const root of listened) for (const type of HEARD) root.addEventListener(type, note, true);
+    grown = false;
+    for (const root of listened) {
+      for (const type of HEARD) root.addEventListener(type, note, true);
+      growth.observe(root, { subtree: true, childList: true });
+    }
   }
 
   function isWidget(el, tag = el.localName) {
@@ -114,11 +127,24 @@ dw.controls = (() => {
   }
 
   // The document's controls and frames, in the order in which they are rendered. `boxed`: an ancestor cuts its content.
-  function find() {
+  // With `last`, the search ends at that element, and is not remembered.
+  function find(area, last) {
     const found = [];
     const selectors = new Map();
-    const walk = (el, outer, inPointer, boxed) => {
+    const pointerTags = new Set();
+    let ended = false;
+    const isFar = (el) => {
+      const { top, bottom } = el.getBoundingClientRect();
+      return top < bottom && (top > area.bottom || bottom < area.top);
+    };
+    const walk = (el, outer, inPointer, boxed, far) => {
+      if (ended) return;
+      ended = el === last;
       const tag = el.localName;
+      // Far down a long list, a cell without attributes is as plain as those of the first rows were.
+      if (far && CELLS.has(tag) && !el.hasAttributes() && !pointerTags.has(tag) && !heard.has(el)) {
+        return eachChild(el, tag, (child) => walk(child, outer, inPointer, boxed, far));
+      }
       if (el.inert === true) return;
       const widget = isWidget(el, tag);
       // Most controls hold no element, and styles are what takes the time.
@@ -148,17 +174,21 @@ dw.controls = (() => {
       }
       const at = found.length;
       if (control) found.push(control);
+      if (control?.weak) pointerTags.add(tag);
       // What lies in a label only passes the click on to its input.
       const around = control ?? (labels ? { el } : outer);
       let cuts = boxed || (tag === "tr" ? false : undefined);
-      eachChild(el, tag, (child) => walk(child, around, cursor, (cuts ??= style.overflow !== "visible")));
+      let place = 0;
+      eachChild(el, tag, (child) => {
+        if (!ended) walk(child, around, cursor, (cuts ??= style.overflow !== "visible"), far || (++place > FIRST_ROWS && isFar(child)));
+      });
       if (control?.weak && !standsAlone({ ...control, inner: found.slice(at + 1) })) found.splice(at, 1);
     };
-    const modal = (listened ?? roots()).flatMap((root) => [...root.querySelectorAll(":modal")]);
+    const modal = dw.controls.roots().flatMap((root) => [...root.querySelectorAll(":modal")]);
     const top = modal.length === 1 ? modal[0] : document.documentElement;
-    if (top) walk(top, null, false, false);
+    if (top) walk(top, null, false, false, false);
     const drawn = found.filter(({ el }) => isDrawn(el));
-    known = new Set(drawn.map(({ el }) => el));
+    if (!last) known = new Set(drawn.map(({ el }) => el));
     return drawn;
   }
 
@@ -171,5 +201,10 @@ dw.controls = (() => {
     return (overlaid ? el.checkVisibility({ visibilityProperty: true }) : styleOf(el).display === "contents") && parent !== null && isOpaque(parent);
   }
 
-  return { ROWS, find, listen, surfaceOf, isControl: (el) => known.has(el) || isWidget(el) || el.hasAttribute("onclick") };
+  return {
+    ROWS, find, listen, surfaceOf,
+    hasGrown: () => grown,
+    isControl: (el) => known.has(el) || isWidget(el) || el.hasAttribute("onclick"),
+    roots: () => grown ? roots() : listened,
+  };
 })();

@@ -50,10 +50,11 @@ dw.dom = (() => {
   }
 
   function parentOf(node) {
-    const parent = node.parentNode;
-    const closed = anyClosed && parent && closedRoots.get(parent);
-    const slot = closed ? [...closed.querySelectorAll("slot")].find((s) => s.assignedNodes().includes(node)) : null;
-    return node.assignedSlot ?? slot ?? node.parentElement ?? (parent instanceof ShadowRoot ? parent.host : null);
+    const parent = node.parentElement;
+    if (!parent) return node.parentNode instanceof ShadowRoot ? node.parentNode.host : null;
+    const root = shadowOf(parent);
+    if (!root) return parent;
+    return node.assignedSlot ?? [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
   }
 
   function closest(node, test) {

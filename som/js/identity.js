@@ -160,6 +160,15 @@ dw.identity = (() => {
     return all.slice(from, to);
   }
 
+  // The facts of a marked element as it stands now; null once it has left the document.
+  function recheck(key, scope) {
+    const el = element(key);
+    if (!el.isConnected) return null;
+    const [mode, depth] = scope;
+    const page = kinships(mode === "lone" ? [el] : controlsIn(ancestor(el, depth + (mode === "line")), el));
+    return { ...facts(el, scope, page.kinOf(el), page), listed: isListed(el, mode) };
+  }
+
   return {
     // A survey with the families of its marks, in one go: the page cannot change between the two.
     survey(options) {
@@ -182,13 +191,7 @@ dw.identity = (() => {
       const page = kinships();
       return wanted.map(([kin, scope]) => (page.families.get(kin) ?? []).filter((el) => el.isConnected).map((el) => facts(el, scope, kin, page)));
     },
-    // The facts of a marked element as it stands now; null once it has left the document.
-    recheck(key, scope) {
-      const el = element(key);
-      if (!el.isConnected) return null;
-      const [mode, depth] = scope;
-      const page = kinships(mode === "lone" ? [el] : controlsIn(ancestor(el, depth + (mode === "line")), el));
-      return { ...facts(el, scope, page.kinOf(el), page), listed: isListed(el, scope[0]) };
-    },
+    recheck,
+    confirm: (key, scope, number) => dw.marks.isAt(key, number) ? recheck(key, scope) : null,
   };
 })();

@@ -1,6 +1,6 @@
 // The controls that a pointer can reach now, and the marker that each numbered one carries.
 dw.marks = (() => {
-  const { element, hold, roots } = dw.dom;
+  const { element, hold } = dw.dom;
   const { belongs, box, clips, hitAt, isRoomy, overlap, pageBox, rectsOf, spots, uncut, union, viewOf, viewport } = dw.reach;
   const MARKER = "data-dw-som-id";
   let controls = [];
@@ -45,13 +45,14 @@ dw.marks = (() => {
   }
 
   // `area` is the part of the viewport that is in the image; with `whole`, the part of the page.
-  function locate({ area, whole, framed }) {
-    controls = dw.controls.find();
+  function locate({ area, whole, framed }, last) {
     area = whole ? area : overlap(area ?? viewport(), viewport());
+    const found = dw.controls.find(area, last);
+    if (!last) controls = found;
     const [page, era] = [pageBox(), {}];
     const candidates = [];
     let outside = 0;
-    for (const control of controls) {
+    for (const control of found) {
       const { el, boxed, frame } = control;
       const bounds = el.getBoundingClientRect();
       let rect = box(bounds.left, bounds.top, bounds.right, bounds.bottom);
@@ -88,6 +89,13 @@ dw.marks = (() => {
     return { entries, outside };
   }
 
+  // Whether a fresh numbering would surely give this element this number. Only the page before it is looked at.
+  function isAt(key, number) {
+    if (dw.controls.hasGrown()) return false;
+    const { entries } = locate({}, element(key));
+    return entries.length === number && entries.at(-1).key === key && !entries.some((entry) => entry.frame);
+  }
+
   function describe(entries) {
     for (const entry of entries) entry.facts = dw.names.describe(element(entry.key));
     const namesakes = Map.groupBy(entries, (entry) => entry.facts.name);
@@ -111,7 +119,7 @@ dw.marks = (() => {
   const through = (key, lists, whole) =>
     withHitTest(whole, (hit) => lists.map((list) => list.filter(([x, y]) => hit(x, y) === element(key))));
 
-  const marked = () => roots().flatMap((root) => [...root.querySelectorAll(`[${MARKER}]`)]);
+  const marked = () => dw.controls.roots().flatMap((root) => [...root.querySelectorAll(`[${MARKER}]`)]);
 
   function assign(pairs) {
     numbers = new Map(pairs.map(([key, id]) => [element(key), id]));
@@ -123,7 +131,7 @@ dw.marks = (() => {
   const bearing = (id) => marked().filter((el) => el.getAttribute(MARKER) === `${id}`).map(hold);
 
   return {
-    MARKER, assign, bearing, locate, survey, through,
+    MARKER, assign, bearing, isAt, locate, survey, through,
     controls: () => controls.filter((control) => !control.frame).map((control) => control.el),
     numberOf: (el) => numbers.get(el),
   };

@@ -54,7 +54,7 @@ dw.overlay = (() => {
     const range = new Range();
     const walk = (el) => {
       const r = el.getBoundingClientRect();
-      if (isRoomy(r) && !shared(r, area) && el !== document.body && el !== document.documentElement) return;
+      if (isRoomy(r) && !shared(r, area) && el !== document.body && el !== document.documentElement) return r.top > area.bottom;
       if (!isRoomy(r) && dw.dom.styleOf(el).display === "none") return;
       if (dw.names.isField(el)) return grid.add(overlap(fieldText(el, r), area), "text");
       const nodes = dw.dom.childrenOf(el);
@@ -62,8 +62,10 @@ dw.overlay = (() => {
       if (small && (el.localName === "svg" || el.localName === "img" || (!nodes.length && /^(i|span|button|a)$/.test(el.localName)))) {
         return grid.add(grown(r, -1), "icon");
       }
+      let below = 0;
       for (const node of nodes) {
-        if (node.nodeType === Node.ELEMENT_NODE) walk(node);
+        // The rest of a long list lies further down still.
+        if (node.nodeType === Node.ELEMENT_NODE && (below = walk(node) ? below + 1 : 0) > 50) return;
         if (node.nodeType !== Node.TEXT_NODE || !/\S/.test(node.data) || dw.dom.styleOf(el).visibility !== "visible") continue;
         range.selectNode(node);
         // Glyphs do not fill their line box.

@@ -64,10 +64,12 @@ dw.rows = (() => {
     return plain.length ? plain : pieces(nodes, (node) => node === el);
   }
 
-  // How many of `twins` each ancestor holds.
+  // Whether each ancestor holds one of `twins` or several: 1 or 2.
   function census(twins) {
     const counts = new Map();
-    for (const twin of twins) for (let node = twin; node; node = parentOf(node)) counts.set(node, (counts.get(node) ?? 0) + 1);
+    for (const twin of twins) {
+      for (let node = twin; node && !(counts.get(node) > 1); node = parentOf(node)) counts.set(node, (counts.get(node) ?? 0) + 1);
+    }
     return counts;
   }
 

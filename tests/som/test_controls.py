@@ -56,15 +56,26 @@ def test_nested_frames_give_boxes_in_the_image_and_hide_what_is_covered(diwall, 
     )
     inner = site.page(buttons, "/inner")
     middle = site.page(f'<iframe src="{inner}" style="{place(30, 40, 200, 90)}"></iframe>', "/middle", OTHER_HOST)
-    url = site.page(f"""<iframe src="{middle}" style="{place(100, 100, 400, 300)};scale:.5;transform-origin:0 0"></iframe>
-        <div style="{place(160, 100, 90, 90)}"></div><iframe srcdoc="<button>Pay</button>" sandbox style="margin:400px">""")
+    url = site.page(f"""<iframe src="{middle}"
+        style="{place(100, 100, 400, 300)};scale:.5;transform-origin:0 0"></iframe>
+        <div style="{place(160, 100, 90, 90)}"></div>
+        <iframe srcdoc="<button>Pay</button>" sandbox style="margin:400px">""")
     first, second = diwall.act(url, "--som").ok()["elements_som"]
     assert (first["texte"], first["boite"], second["texte"]) == ("Pay", [120, 130, 30, 15], "Pay")
 
 
+def test_pointer_cells_far_down_a_long_list_are_counted_and_numbered(diwall, site):
+    rows = "".join(f"<tr><td>Part {n}<td>Open {n}" for n in range(300))
+    style = "body { margin: 0 } table { border-spacing: 0 } tr { height: 60px } td + td { cursor: pointer }"
+    seen = diwall.act(site.page(f"<style>{style}</style><table>{rows}</table>"), "--som", js("scrollTo(0, 6000)")).ok()
+    assert seen.names == [f"Open {n}" for n in range(100, 112)]
+    assert seen["boussole"]["som_hors_viewport"] == 288
+
+
 def test_a_modal_dialog_alone_is_numbered_and_a_popover_covers(diwall, site):
-    url = site.page("""<button>Page</button><button style="position:fixed;inset:0;margin:auto;width:9em;height:2em">Under
-        </button><dialog id=d><button>Confirm</button></dialog>
+    url = site.page("""<button>Page</button>
+        <button style="position:fixed;inset:0;margin:auto;width:9em;height:2em">Under</button>
+        <dialog id=d><button>Confirm</button></dialog>
         <div popover id=p style="padding:90px"><button>Rename</button></div>""")
     look = do("capturer", som=True)
     steps = diwall.act(url, js("p.showPopover()"), look, js("d.showModal()"), look).ok()["etapes"]

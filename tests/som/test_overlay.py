@@ -37,7 +37,8 @@ async def test_on_a_dense_table_each_label_is_level_with_its_control_and_hides_n
 
 def test_marks_are_drawn_above_a_modal_dialog_whatever_the_pages_styles(diwall, site):
     url = site.page("""<style>div, [popover] { display: none !important }</style>
-        <dialog id=d style="padding:90px"><button style="outline:0">Confirm</button></dialog><script>d.showModal()</script>""")
+        <dialog id=d style="padding:90px"><button style="outline:0">Confirm</button></dialog>
+        <script>d.showModal()</script>""")
     seen = diwall.shot(url, "--som").ok()
     plain, marked = (Image.open(seen[key]).convert("RGB") for key in ("capture", "capture_som"))
     x, y, width, height = seen["elements_som"][0]["boite"]

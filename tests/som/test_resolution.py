@@ -68,6 +68,13 @@ def test_a_control_may_change_by_being_used(diwall, site):
     assert "erreurs_js" not in done
 
 
+def test_drift_is_reported_when_an_earlier_control_is_shown_hidden_or_added(diwall, site):
+    url = site.page(f"<a id=a href=/ hidden>Help</a>{orders(1041, 1042, 1043)}")
+    add = "a.hidden = true, a.before(Object.assign(document.createElement('p'), {textContent: 'New', onclick() {}}))"
+    done = diwall.act(url, NUMBER, {"id": 1}, js("a.hidden = false"), {"id": 2}, js(add), {"id": 3}).ok()
+    assert (site.told, done.respect["som_derive_detectee"]) == ([1041, 1042, 1043], [2, 3])
+
+
 def test_one_call_looks_and_the_next_acts(diwall, site):
     diwall.act(site.page(orders(1041, 1042, 1043)), "--som", *SAVE).ok()
     assert "Order" not in (diwall.folder / "s.json").read_text()
@@ -79,7 +86,8 @@ def test_one_call_looks_and_the_next_acts(diwall, site):
 
 
 def test_a_bar_repeated_above_and_below_the_content_is_filled_and_sent(diwall, site):
-    bar = "<nav>Docs <input aria-label=Search> <button onclick='tell([{}, previousElementSibling.value])'>Go</button></nav>"
+    bar = """<nav>Docs <input aria-label=Search>
+        <button onclick='tell([{}, previousElementSibling.value])'>Go</button></nav>"""
     diwall.act(site.page(f"{bar.format(1)}<h1>Title</h1>{bar.format(2)}"), "--som", *SAVE).ok()
     done = diwall.act(None, *RESUME, {"id": 3, "valeur": "trio"}, {"id": 4}).ok()
     assert site.told == [[2, "trio"]]

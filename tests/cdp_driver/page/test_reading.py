@@ -24,7 +24,8 @@ def test_text_and_tree_go_through_frames_and_shadow_roots(diwall, site):
 
 
 def test_a_table_keeps_its_columns(diwall, site):
-    rows = "<tr><th>Name<th>Staff<th>Note<tr><td>Ann<td><img alt=True><td>x<tr><td>Bob<td><td>y<tr><td><td><div>No</div><td>z"
+    rows = "<tr><th>Name<th>Staff<th>Note<tr><td>Ann<td><img alt=True><td>x"
+    rows += "<tr><td>Bob<td><td>y<tr><td><td><div>No</div><td>z"
     text = diwall.act(site.page(f"<table>{rows}</table><p>End"), "--texte").ok()["texte_page"]
     assert text == "Name\tStaff\tNote\nAnn\tTrue\tx\nBob\t\ty\n\tNo\tz\nEnd"
 

@@ -7,7 +7,8 @@ from cdp_driver.browser.find import find_browser
 from tests.support.command import js
 
 GREEN = (0, 200, 0)
-BUTTON = f'<button aria-label=Pay style="position:absolute;width:120px;height:60px;border:0;background:rgb{GREEN};{{}}"></button>'
+STYLE = f"position:absolute;width:120px;height:60px;border:0;background:rgb{GREEN}"
+BUTTON = f'<button aria-label=Pay style="{STYLE};{{}}"></button>'
 PAGES = {
     "tall": (f"<p style='height:20000px'></p>{BUTTON.format('left:500px;top:19000px')}", "scrollTo(0, 1000)"),
     "wide": (f"<p style='width:3000px;height:900px'></p>{BUTTON.format('left:2500px;top:800px')}", "scrollTo(300, 90)"),

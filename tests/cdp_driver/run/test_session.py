@@ -8,7 +8,8 @@ from tests.support.site import OTHER_HOST, Response
 
 SAVE, RESUME = ("--sauver-session", "s.json"), ("--reprendre-session", "s.json")
 DATABASE = """<script>
-const done = (request) => new Promise((resolve) => { request.onsuccess = request.oncomplete = () => resolve(request.result) });
+const done = (request) => new Promise((resolve) => {
+  request.onsuccess = request.oncomplete = () => resolve(request.result) });
 async function store() {
   const request = indexedDB.open('app', 3);
   request.onupgradeneeded = () => request.result.createObjectStore('items').createIndex('by', 'tag');
@@ -57,8 +58,10 @@ def test_stored_values_keep_their_kind_and_what_cannot_be_saved_is_reported(diwa
     write = """async () => {
       localStorage.setItem('length', 'x'); localStorage.setItem('packed', 'a\\ud800b');
       const loop = {}; loop.a = loop.b = loop;
-      await put({loop, sealed: await newKey(false), key: await newKey(true), rich: {tag: 't', at: new Date(5), big: 2n ** 70n,
-        bytes: new Uint16Array([1, 300]), map: new Map([[1, new Set([NaN])]]), file: new File(['hi'], 'a.txt'), odd: '\\udc00'}});
+      await put({loop, sealed: await newKey(false), key: await newKey(true),
+        rich: {tag: 't', at: new Date(5), big: 2n ** 70n,
+        bytes: new Uint16Array([1, 300]), map: new Map([[1, new Set([NaN])]]),
+        file: new File(['hi'], 'a.txt'), odd: '\\udc00'}});
       await (await navigator.storage.getDirectory()).getFileHandle('db', {create: true}) }"""
     read = """async () => { const r = await get('rich');
       return [localStorage.getItem('length'), localStorage.packed.charCodeAt(1), +r.at, `${r.big}`, [...r.bytes],
@@ -84,14 +87,15 @@ def test_an_origin_that_was_not_visited_is_kept_and_an_emptied_one_is_not(diwall
 
 def test_the_page_its_panels_and_its_frames_are_scrolled_back(diwall, site):
     tall = "<p style='height:3000px'>"
-    frame = site.page(f"{tall}<script>onmessage = (e) => e.data ? scrollTo(0, e.data) : e.source.postMessage(scrollY, '*')"
-                      "</script>", "/frame", OTHER_HOST)  # fmt: skip
+    answer = "onmessage = (e) => e.data ? scrollTo(0, e.data) : e.source.postMessage(scrollY, '*')"
+    frame = site.page(f"{tall}<script>{answer}</script>", "/frame", OTHER_HOST)
     body = f"""<form><input name=children><div class=list style="height:90px;overflow:auto">{tall}</div></form>
         <iframe src="{frame}"></iframe><iframe src="{frame}"></iframe><div id=h></div>{tall}<script>
         const root = h.attachShadow({{mode: 'closed'}});
         root.innerHTML = `<div style="height:90px;overflow:auto">{tall}</div>`;
         const panels = [document.querySelector('.list'), root.firstChild];
-        const ask = (n) => new Promise((resolve) => {{ onmessage = (e) => resolve(e.data); frames[n].postMessage(0, '*') }});
+        const ask = (n) => new Promise((resolve) => {{
+            onmessage = (e) => resolve(e.data); frames[n].postMessage(0, '*') }});
         const where = async () => [scrollY, ...panels.map((p) => p.scrollTop), await ask(0), await ask(1)]</script>"""
     scroll = """scrollTo(0, 40), panels[0].scrollTop = 200, panels[1].scrollTop = 300,
         frames[0].postMessage(400, '*'), frames[1].postMessage(500, '*'), where()"""
