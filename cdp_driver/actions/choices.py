@@ -8,8 +8,9 @@ from cdp_driver.actions.fields import Field
 from cdp_driver.actions.step import NotYet
 from cdp_driver.errors import Json
 from cdp_driver.keyboard import NAMED
-from cdp_driver.page.frame import Element
+from cdp_driver.page.frame import Element, value_of
 from cdp_driver.page.input import Point, delivered, press
+from cdp_driver.page.settle import Watch
 from cdp_driver.scenario.check import FLAGS
 from som.wording import cut, quoted
 
@@ -26,8 +27,8 @@ FORMATS = {
 
 async def assign(field: Field) -> None:
     text = field.text
-    async with field.step.acting(scripted=True):
-        outcome = await field.element.call("fields.assign", text)
+    async with field.step.acting(scripted=True) as watch:
+        outcome = await _enter(field, watch, "fields.assign", text)
         if "refused" in outcome:
             field.step.sent = False
             bounds = outcome["refused"] and f" ({outcome['refused']})"
@@ -54,8 +55,8 @@ async def select(field: Field) -> None:
             )
 
     await field.step.retry(attempt)
-    async with field.step.acting(scripted=True):
-        chosen = (await field.element.call("fields.choose", texts, True)).get("values")
+    async with field.step.acting(scripted=True) as watch:
+        chosen = (await _enter(field, watch, "fields.choose", texts, True)).get("values")
     if chosen is None or await field.afterwards(partial(field.element.call, "fields.selection"), chosen) != chosen:
         raise field.refusal("did not keep the choice: the page changed it.")
 
@@ -127,6 +128,13 @@ async def slide(field: Field) -> None:
     level = await field.afterwards(partial(field.element.call, "fields.level"), level)
     if level is None or not isclose(level, wanted):
         raise field.refusal(f"stopped at {level}: its steps or its bounds do not allow {field.text}.")
+
+
+async def _enter(field: Field, watch: Watch, function: str, *arguments: object) -> Json:
+    reply, heard = field.element.world.start(function, field.element.key, *arguments), field.ask_if_heard()
+    outcome: Json = value_of(await reply)
+    watch.heard = field.step.action.get("force", False) or await heard()  # A hidden field takes no focus.
+    return outcome
 
 
 async def _click(field: Field, element: Element) -> None:

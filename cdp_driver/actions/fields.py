@@ -12,6 +12,8 @@ from cdp_driver.page.frame import Element
 
 T = TypeVar("T")
 
+HEARS = "diwallProbe.hears(getEventListeners)"
+
 
 class Field(NamedTuple):
     step: Step
@@ -67,6 +69,16 @@ class Field(NamedTuple):
         """The same, for a list that may take several."""
         value = self.step.action["valeur"]
         return value if isinstance(value, list) and self.facts["multiple"] else [self.text]
+
+    def ask_if_heard(self) -> Callable[[], Awaitable[bool]]:
+        """Sent now, after the call that focuses the field: does the page listen to what is entered there?"""
+        world, params = self.element.frame.page_world, {"expression": HEARS, "includeCommandLineAPI": True}
+        reply = world and world.session.send("Runtime.evaluate", params | {"uniqueContextId": world.unique_id})
+
+        async def answer() -> bool:
+            return not reply or (await reply)["result"].get("value") is not False
+
+        return lambda: self.afterwards(answer, True)
 
     def refusal(self, reason: str, **evidence: object) -> Failure:
         return Failure("valeur_refusee", f"{self.target} {reason}", **evidence)

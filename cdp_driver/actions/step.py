@@ -76,13 +76,13 @@ class Step:
             self.account["attente_abandonnee"] = watch.unsettled
 
     @asynccontextmanager
-    async def acting(self, debounce_ms: int = CLICK_DEBOUNCE_MS, *, scripted: bool = False) -> AsyncIterator[None]:
+    async def acting(self, debounce_ms: int = CLICK_DEBOUNCE_MS, *, scripted: bool = False) -> AsyncIterator[Watch]:
         """The block sends the input; what that sets off is then seen through. `scripted`: it starts with a script."""
         watch = self.watch(debounce_ms)
         with self.handling():
             if not scripted:
                 await watch.ready()
-            yield
+            yield watch
         await self.settle(watch)
 
     @contextmanager

@@ -19,12 +19,15 @@ async def type_value(field: Field) -> None:
     suggests = field.facts["role"] == "combobox"
     if suggests:
         field.element.world.start("lists.begin", field.element.key)
-    async with step.acting(TYPING_DEBOUNCE_MS, scripted=True):
-        previous = await _select_all(field)
+    async with step.acting(TYPING_DEBOUNCE_MS, scripted=True) as watch:
+        selected, heard = _start_selecting(field), field.ask_if_heard()
+        previous = await _selected(field, selected)
+        watch.heard = editor or await heard()
         if editor:
             await _type_in_editor(field, wanted, previous)
         else:
-            await _type(field, wanted, previous, TYPED_KEYS)
+            # Where nothing listens, one insertion cannot be told from its key presses.
+            await _type(field, wanted, previous, TYPED_KEYS if watch.heard else 0)
         typed = field.element.world.start("fields.read", field.element.key, secrecy=_secrecy(field))
     got = await _read_settled(field, typed, wanted)
     if not editor and _is_scrambled(wanted, got, previous):
@@ -62,8 +65,12 @@ async def type_secret(field: Field) -> None:
         raise field.refusal("did not take the secret whole. Check its format and its length.")
 
 
-async def _select_all(field: Field) -> str:
-    previous: str | None = await field.element.call("fields.select", secrecy="private")
+def _start_selecting(field: Field) -> Reply:
+    return field.element.world.start("fields.select", field.element.key, secrecy="private")
+
+
+async def _selected(field: Field, reply: Reply) -> str:
+    previous: str | None = value_of(await reply)
     if previous is None:
         raise _no_focus(field)
     return previous
@@ -106,7 +113,7 @@ def _is_scrambled(wanted: str, got: str, previous: str) -> bool:
 
 async def _retype_slowly(field: Field, text: str) -> None:
     await field.element.frame.call("activity.nextFrame")
-    await _type(field, "", await _select_all(field), 0)
+    await _type(field, "", await _selected(field, _start_selecting(field)), 0)
     for character in text:
         await field.element.frame.call("activity.nextFrame")
         if not await field.element.call("fields.hasFocus"):

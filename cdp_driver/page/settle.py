@@ -29,6 +29,7 @@ class Watch:
         self._window, self._timeout, self._debounce_ms = window, timeout, debounce_ms
         self.unsettled: str | None = None  # Why the wait gave up.
         self.follows_tabs = True
+        self.heard = True  # Input that no listener hears can have left no work for the next frame.
         self._changed = self._begun = False
         self._starts: list[Reply] = []
         self._note_start()
@@ -182,8 +183,10 @@ class Watch:
             return {"silent": not tab.silent_frames}
 
         async def ask_all() -> list[Json | None]:
-            with trio.move_on_after(0.6):  # Where scripts are forbidden, no callback ever runs.
-                await tab.main.call("activity.breathe")
+            if self.heard:
+                with trio.move_on_after(0.6):  # Where scripts are forbidden, no callback ever runs.
+                    await tab.main.call("activity.breathe")
+            self.heard = True
             return await tab.spare(ask, _watched(tab))
 
         with within(

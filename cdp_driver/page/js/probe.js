@@ -10,6 +10,7 @@ const diwallProbe = (() => {
   const inDocument = unbound(Document.prototype.querySelectorAll);
   const inRoot = unbound(DocumentFragment.prototype.querySelectorAll);
   const shadowOf = getter(Element, "shadowRoot");
+  const parentOf = getter(Node, "parentNode");
   const lengthOf = getter(NodeList, "length");
   const LONGEST_DEBOUNCE = 1000;
   const LONGEST_INTERVAL = 500; // A caret blinks more slowly.
@@ -67,6 +68,8 @@ const diwallProbe = (() => {
     }
   }
 
+  const listensForEntry = (target, listenersOf) => ownKeys(listenersOf(target)).some((type) => /key|input|change|select|focus|blur/i.test(type));
+
   return {
     begin() {
       // A rhythm that is still beating when the next action begins is a clock; any other starts afresh.
@@ -79,6 +82,16 @@ const diwallProbe = (() => {
     waiting(horizon) {
       for (const id in pending) if (pending[id].delay <= horizon) return true;
       return false;
+    },
+    // Whether any listener could hear what is entered in the field that has the focus.
+    hears(listenersOf) {
+      let node = document.activeElement;
+      if (!(node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement || node instanceof HTMLSelectElement)) return true;
+      for (; node; node = parentOf(node)) {
+        if (listensForEntry(node, listenersOf)) return true;
+        if (node instanceof Element && (shadowOf(node) || node.localName.includes?.("-"))) return true; // Its slots may listen.
+      }
+      return listensForEntry(window, listenersOf);
     },
     adopt(root) {
       closedRoots[closedRoots.length++] = root;

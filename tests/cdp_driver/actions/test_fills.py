@@ -43,6 +43,18 @@ def test_a_value_that_the_page_drops_is_refused(diwall, site, field, value, sent
     assert (result["entree_envoyee"], "effets" in result) == (sent, sent)
 
 
+def test_keys_are_pressed_wherever_a_listener_could_hear_them(diwall, site):
+    url = site.page("""<input id=deaf><p onkeyup="tell(event.key)"><input id=inner></p>
+        <x-box id=box><input id=slotted></x-box><input id=late><script>
+        const slot = box.attachShadow({mode: 'closed'}).appendChild(document.createElement('slot'));
+        slot.onkeydown = (event) => tell(event.key)</script>""")
+    steps = fill("#deaf", "ab"), fill("#inner", "cd"), fill("#slotted", "ef")
+    listen = js("addEventListener('keypress', (event) => tell(event.key))")
+    assert diwall.act(url, *steps, listen, fill("#late", "gh"), js("deaf.value")).ok().values[-1] == "ab"
+    assert site.told == list("cdefgh")
+    assert diwall.traces[0].read_text().count('"method":"Input.insertText"') == 1
+
+
 def test_a_code_may_spread_over_its_boxes_but_not_past_them(diwall, site):
     url = site.page('<input maxlength=1 oninput="this.nextSibling?.focus()">' * 4)
     first = "input:first-child"
