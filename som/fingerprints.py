@@ -27,7 +27,7 @@ class Fingerprint(TypedDict):
     title: str
     loose: str  # The core without the numbers that may be counters, if that too was its own. Else empty.
     raw: str  # All the text of its row.
-    state: str  # That text, with the row's fields and key, if no other had the same. Else empty.
+    state: str  # That text, with the values of the row's fields, if no other had the same. Else empty.
     record: str  # The key under which the application files its row, if it shows one.
 
 

@@ -31,7 +31,7 @@ class Numbering:
     prints: dict[int, Fingerprint]
     elements: Survey | None = None
     marked: bool = True  # Its markers are still in the document.
-    used: set[int] = field(default_factory=set)  # An action may rename its own target, or change its row.
+    used: set[int] = field(default_factory=set)  # An action may rename its own target.
 
 
 async def resolve(page: Page, numbering: Numbering | None, number: int, whole: Rect | None) -> Found:
@@ -58,10 +58,10 @@ async def _undisturbed(page: Page, numbering: Numbering, number: int) -> Found |
     if not (own and numbering.elements) or (mark := numbering.elements.marks[number - 1]).frame is not page.main:
         return None
     facts = await mark.frame.call("identity.confirm", mark.key, own["scope"], number)
-    if not facts or facts["state"] != own["state"] or not fingerprints.anchored(own, facts):
+    if not facts or (facts["state"], facts["record"]) != (own["state"], own["record"]):
         return None
     moved = own["rung"] == HEADING_RUNG and facts["levels"][HEADING_RUNG] != own["digest"]
-    return None if moved else Found(mark.frame, mark.key, drifted=False)
+    return None if moved or not fingerprints.anchored(own, facts) else Found(mark.frame, mark.key, drifted=False)
 
 
 class _Search:
@@ -149,10 +149,9 @@ class _Search:
         states = [member.facts["state"] for member in await self._family()]
         taken = states.count(facts["state"]) == 1 and any(facts["state"] == other["state"] for other in self._others)
         if not taken and own["state"] not in states:
-            # What singled it out is gone. An action can explain that; so can nothing else, short of a key.
-            if facts["raw"] == own["raw"]:
-                return bool(not own["state"] or own["record"] or self._numbering.used)
-            return bool(not own["state"] or own["record"] or self._used or own["rung"] in (HEADING_RUNG, FIELD_RUNG))
+            # What singled it out may be gone. Only an action on the row explains that, and only a key makes up for it.
+            kept = own["rung"] == FIELD_RUNG and facts["levels"][FIELD_RUNG] == own["digest"]
+            return bool(kept or not own["state"] or facts["keyed"] or facts["touched"])
         if facts["raw"] == own["raw"] and self._numbering.used:
             # The values may have been typed rather than moved, so they cannot show the way either.
             candidates = [member.facts["text"] for member in await self._family()]

@@ -29,6 +29,13 @@ dw.identity = (() => {
   // The key under which the application files the row.
   const recordOf = (el, row) => attributes([subjectOf(el), row], (key) => RECORD_KEY.test(key));
 
+  // A key that may be no more than the row's position vouches for nothing.
+  function isKeyed(el, row) {
+    const record = recordOf(el, row);
+    const place = [...row.parentNode.querySelectorAll(":scope > *")].indexOf(row);
+    return record !== "" && !record.match(/\b\d+\b/g)?.some((number) => Math.abs(number - place) <= 1);
+  }
+
   // What is typed into a row after it was numbered does not make it another row.
   let typing = new WeakMap();
   const untyped = (field) => typing.has(field) && typing.get(field).after === field.value ? typing.get(field).before : field.value;
@@ -39,6 +46,10 @@ dw.identity = (() => {
       if (before !== undefined) typing.set(field, { before, after: field.value });
     }, true);
   }
+
+  // A row that has been clicked or typed in has a reason of its own to change.
+  let touched = new WeakSet();
+  for (const type of ["pointerdown", "input"]) addEventListener(type, (event) => event.composedPath().forEach((node) => touched.add(node)), true);
 
   const fieldValues = (row) => (isField(row) ? [row] : [...row.querySelectorAll("input, textarea")].slice(0, 10))
     .filter((field) => /text|search|email|url|tel|number|date/.test(field.type)).map((field) => field.value && isSecret(field) ? "" : untyped(field)).join("\n");
@@ -123,7 +134,7 @@ dw.identity = (() => {
       numbered: parts.findIndex((part) => /\d/.test(part)),
       title: digest(...ownCore),
       raw: digest(raw),
-      state: digest(raw, values, record),
+      state: digest(raw, values),
       record: record && digest(record),
       shell: mode === "lone" ? shellOf(row) : "",
       low: mode === "line" || row.localName === "tr" || row.getBoundingClientRect().height < ROW_HEIGHT,
@@ -166,14 +177,15 @@ dw.identity = (() => {
     if (!el.isConnected) return null;
     const [mode, depth] = scope;
     const page = kinships(mode === "lone" ? [el] : controlsIn(ancestor(el, depth + (mode === "line")), el));
-    return { ...facts(el, scope, page.kinOf(el), page), listed: isListed(el, mode) };
+    const row = ancestor(el, depth) ?? el;
+    return { ...facts(el, scope, page.kinOf(el), page), listed: isListed(el, mode), touched: touched.has(row), keyed: isKeyed(el, row) };
   }
 
   return {
     // A survey with the families of its marks, in one go: the page cannot change between the two.
     survey(options) {
       const found = dw.marks.survey(options);
-      typing = new WeakMap();
+      [typing, touched] = [new WeakMap(), new WeakSet()];
       const page = kinships();
       const groups = Map.groupBy(found.entries.filter((entry) => !entry.frame).map((entry) => element(entry.key)), (el) => {
         const kin = page.kinOf(el);

@@ -44,6 +44,9 @@ ALIKE = {
     "small ids": (TABLE, f"<tr row={{key}} data-id={{key}}><td>Backup<td>{{key}}<td>{DELETE}"),
     "headed ids": ("<table><tr><th>Job<th>ID</tr>{}</table>", f"<tr row={{key}}><td>Backup<td>{{key}}<td>{DELETE}"),
     "entries": (PLAIN, f"<p row={{key}}><input value={{name}} truth=a{{key}}> {DELETE}</p>"),
+    "entries and clocks": (PLAIN, f"<p row={{key}}><input value={{name}} truth=a{{key}}> <i>{{live}}</i> {DELETE}</p>"),
+    "twins by position": (TABLE, f"<tr row={{key}} data-id={{place}}><td>Backup<td>{{key}}<td>{DELETE}"),
+    "dates": (TABLE, f"<tr row={{key}}><td>Backup<td>2031-04-{{day}}<td>{DELETE}"),
     "keys alone": (TABLE, f"<tr row={{key}} data-id={{key}}><td>Untitled<td>{{live}}<td>{DELETE}"),
     "same customers": (TABLE, f"<tr row={{key}} data-id={{key}}><td>{{team}}<td>{{id}}<td>{DELETE}"),
 }
@@ -51,7 +54,10 @@ ALIKE = {
 
 def markup(layout, keys, live):
     around, row = layout
-    fields = ({"key": key, "id": 1040 + key, "name": NAMES[key], "team": "AB"[key % 2] + " team"} for key in keys)
+    fields = (
+        {"key": key, "id": 1040 + key, "day": 10 + key, "name": NAMES[key], "team": "AB"[key % 2] + " team"}
+        for key in keys
+    )
     return around.format("".join(row.format(**each, place=place, live=live()) for place, each in enumerate(fields)))
 
 
