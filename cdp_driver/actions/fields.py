@@ -27,7 +27,8 @@ class Field(NamedTuple):
 
         async def attempt() -> Field:
             element = await target.find()
-            facts = await element.call("fields.inspect")
+            options = {"enabled": True, "typing": True, "force": force}
+            facts = await element.call("fields.inspect", None if element.frame.parent else options)
             field = cls(step, target, element._replace(key=facts["key"]), facts)
             if facts["kind"] is None:
                 raise field.refusal(
@@ -37,7 +38,7 @@ class Field(NamedTuple):
                 raise field.refusal("takes files: use televerser.")
             if facts["readOnly"]:
                 raise NotYet("element_inactif", f"{target} is read-only.")
-            found = await pointer.aim(field.drawn, enabled=True, typing=True, force=force)
+            found = pointer.Aim.of(facts["aim"]) if "aim" in facts else await pointer.aim(field.drawn, **options)
             if facts["disabled"]:
                 found = pointer.Aim("disabled")
             if found.state != "ready" and not (force and found.state == "hidden"):
@@ -76,9 +77,11 @@ class Field(NamedTuple):
         reply = world and world.session.send("Runtime.evaluate", params | {"uniqueContextId": world.unique_id})
 
         async def answer() -> bool:
-            return not reply or (await reply)["result"].get("value") is not False
+            with suppress(Gone):
+                return not reply or (await reply)["result"].get("value") is not False
+            return True
 
-        return lambda: self.afterwards(answer, True)
+        return answer
 
     def refusal(self, reason: str, **evidence: object) -> Failure:
         return Failure("valeur_refusee", f"{self.target} {reason}", **evidence)

@@ -1,10 +1,11 @@
 """Fill a text field or an editor."""
 
+from contextlib import suppress
 from typing import Literal
 
 from cdp_driver.actions.fields import Field
 from cdp_driver.actions.readback import is_reformatted, is_same
-from cdp_driver.errors import Failure
+from cdp_driver.errors import Failure, Gone
 from cdp_driver.keyboard import NAMED, parse_chord
 from cdp_driver.page.frame import value_of
 from cdp_driver.page.input import TYPED_KEYS, delivered, press, type_text
@@ -22,14 +23,19 @@ async def type_value(field: Field) -> None:
     async with step.acting(TYPING_DEBOUNCE_MS, scripted=True) as watch:
         selected, heard = _start_selecting(field), field.ask_if_heard()
         previous = await _selected(field, selected)
-        watch.heard = editor or await heard()
+        watch.heard = listened = editor or await heard()
         if editor:
             await _type_in_editor(field, wanted, previous)
         else:
             # Where nothing listens, one insertion cannot be told from its key presses.
-            await _type(field, wanted, previous, TYPED_KEYS if watch.heard else 0)
+            await _type(field, wanted, previous, TYPED_KEYS if listened else 0)
         typed = field.element.world.start("fields.read", field.element.key, secrecy=_secrecy(field))
-    got = await _read_settled(field, typed, wanted)
+    # If the page has left since, what counts is what the field held when the typing ended.
+    got = wanted
+    with suppress(Gone), step.handling():
+        got = value_of(await typed)
+    if listened or step.effects or watch.requested:
+        got = await _read(field, got)
     if not editor and _is_scrambled(wanted, got, previous):
         async with step.acting(TYPING_DEBOUNCE_MS, scripted=True):
             await _retype_slowly(field, wanted)
@@ -127,15 +133,6 @@ def _secrecy(field: Field) -> Literal["secret"] | None:
 
 async def _read(field: Field, otherwise: str) -> str:
     return await field.afterwards(lambda: field.element.call("fields.read", secrecy=_secrecy(field)), otherwise)
-
-
-async def _read_settled(field: Field, typed: Reply, wanted: str) -> str:
-    """If the page has left since, what counts is what the field held when the typing ended."""
-
-    async def early() -> str:
-        return str(value_of(await typed))
-
-    return await _read(field, await field.afterwards(early, wanted))
 
 
 async def _is_spread(field: Field, wanted: str) -> bool:

@@ -18,6 +18,14 @@ class Aim(NamedTuple):
     point: Point = (0, 0)
     cover: Json | None = None
 
+    @classmethod
+    def of(cls, outcome: Json) -> "Aim":
+        """From what the top document says."""
+        if outcome["state"] != "ready":
+            return cls(outcome["state"], cover=outcome.get("cover"))
+        x, y = outcome["points"][0]
+        return cls("ready", (x, y))
+
 
 async def aim(element: Element, **options: bool) -> Aim:
     """Options: `force`, `enabled` (it must be), `typing` (its own decorations may cover it), `passive` (no click
@@ -44,10 +52,7 @@ async def _aim_once(element: Element, options: Json) -> Aim:
     for frame in framed:
         if outcome["state"] == "ready":
             outcome = await (await frame.owner()).call("aim.lift", outcome["points"], options.get("force", False))
-    if outcome["state"] != "ready":
-        return Aim(outcome["state"], cover=outcome.get("cover"))
-    x, y = outcome["points"][0]
-    return Aim("ready", (x, y))
+    return Aim.of(outcome)
 
 
 async def click_at(tab: Tab, point: Point, button: str, times: int) -> None:

@@ -35,12 +35,14 @@ dw.fields = (() => {
     return inner.length === 1 ? inner[0] : el;
   }
 
-  function inspect(key) {
+  // With `aiming`, the options of an aim, it also aims: that saves a round trip.
+  function inspect(key, aiming) {
     const el = fieldOf(element(key));
     const readOnly = !isOpener(el) && ((el.readOnly === true && kindOf(el) !== "toggle") || el.ariaReadOnly === "true");
     const tiny = isOpener(el) && el.getBoundingClientRect().width < 4;
     const drawn = tiny ? parentOf(el) : drawnPart(el);
     return {
+      aim: aiming && kindOf(el) ? dw.aim.aim(hold(drawn), aiming) : undefined,
       drawn: hold(drawn), conduit: isConduit(el), disabled: dw.names.isDisabled(el),
       key: hold(el), kind: kindOf(el), readOnly, hidden: isSecret(el), origin, role: role(el),
       fieldName: el.getAttribute("name"), multiple: el.multiple === true || el.ariaMultiSelectable === "true", type: el.type ?? null, checked: checked(el) ?? false,
