@@ -7,6 +7,7 @@ import httpx
 import pytest
 from PIL import Image, ImageDraw
 
+from tests.support.command import do
 from tests.vision.mocks import MockOllama
 from vision import ollama
 from vision.describe import describe_change
@@ -115,6 +116,20 @@ async def test_an_alias_of_a_model_elsewhere_is_refused(server_address):
         with pytest.raises(VisionError, match=r"is a cloud model.*--llm-distant"):
             await locate(local("Innocent"), sign("Play"), "the word Play")
         assert elsewhere.requests == []
+
+
+def test_the_command_clicks_where_the_model_says_or_nowhere(diwall, site, server_address):
+    diwall.env["OLLAMA_HOST"] = server_address
+    url = site.page("<h1 style='font-size: 140px'>Play</h1><script>onclick = (e) => tell([e.x, e.y])</script>")
+    words = "--llm-modele", "seeing", "--largeur", 512, "--hauteur", 512
+    process = diwall.start(*diwall.words("shot", "--url", url, *words, do("cliquer_visuel", description="Play")))
+    result = json.loads(process.communicate(timeout=ollama.CHAT_SECONDS + 60)[0])
+    assert result["boussole"]["modeles"] == [{"llm": "local", "modele": "seeing", "hors_machine": False}]
+    if result["succes"]:
+        assert site.told == [pytest.approx(result["etapes"][0]["point"], abs=1)]
+    else:
+        assert re.search("did not find|out of bounds|not a position|cut short", result["message"]), result
+        assert site.told == []
 
 
 async def test_diagnose_names_the_version_and_the_model():
