@@ -1,6 +1,6 @@
 // Which elements of a document are controls, wherever they lie.
 dw.controls = (() => {
-  const { eachChild, hasText, isOpaque, isRendered, labelsOf, parentOf, roots, shadowOf, styleOf } = dw.dom;
+  const { eachChild, hasText, isOpaque, isRendered, labelsOf, matches, parentOf, roots, shadowOf, styleOf } = dw.dom;
   const { isEditor, isField } = dw.names;
   const WIDGET_ROLES = ["button", "checkbox", "combobox", "link", "menuitem", "menuitemcheckbox", "menuitemradio", "option",
     "radio", "searchbox", "slider", "spinbutton", "switch", "tab", "textbox", "treeitem"];
@@ -45,7 +45,7 @@ dw.controls = (() => {
   }
 
   function isWidget(el, tag = el.localName) {
-    if (tag === "button" || ((TAGS.has(tag) || el.hasAttribute("role")) && el.matches(WIDGETS))) return true;
+    if (tag === "button" || ((TAGS.has(tag) || el.hasAttribute("role")) && matches(el, WIDGETS))) return true;
     return (tag === "body" || el.hasAttribute("contenteditable")) && isEditor(el);
   }
 
@@ -84,8 +84,8 @@ dw.controls = (() => {
     if (width > ICON_SIDE || height > ICON_SIDE || hasText(el) || !hasText(outer.el)) return false;
     const root = el.getRootNode();
     if (!selectors.has(root)) selectors.set(root, pointerSelectors(root));
-    return el.style?.cursor === "pointer" || el.matches("[data-action], [tabindex='0']") ||
-      selectors.get(root).some((selector) => el.matches(`:is(${selector})`));
+    return el.style?.cursor === "pointer" || matches(el, "[data-action], [tabindex='0']") ||
+      selectors.get(root).some((selector) => matches(el, `:is(${selector})`));
   }
 
   const areaOf = (el) => {
@@ -97,7 +97,8 @@ dw.controls = (() => {
   function isInsideOf(el, widget) {
     if (areaOf(el) > 0.6 * areaOf(widget)) return true;
     const [a, b] = [el.getBoundingClientRect(), widget.getBoundingClientRect()];
-    return widget.matches("button, a, [role=button]") && Math.abs(a.left + a.right - b.left - b.right) < 8 && !hasText(widget, (child) => child !== el);
+    const offset = Math.abs(a.left + a.right - b.left - b.right) + Math.abs(a.top + a.bottom - b.top - b.bottom);
+    return matches(widget, "button, a, [role=button]") && offset < 8 && !hasText(widget, (child) => child !== el);
   }
 
   // A file list listens for all its rows at once. They show that they are handled, not read: their text cannot be selected.
@@ -116,9 +117,9 @@ dw.controls = (() => {
     if (outer && !outer.weak && isInsideOf(el, outer.el)) return false;
     if (inner.length && !ownText()) return false; // A wrapper, or a toolbar that delegates.
     if (pointer) return true;
-    if (heard.get(el) === "delegate" || el.matches(CONTAINERS)) return false;
-    if (inner.some((control) => control.el.matches(MEMBERS))) return false;
-    if (el.matches(ROWS) || !(inner.length || hasText(el))) return true;
+    if (heard.get(el) === "delegate" || matches(el, CONTAINERS)) return false;
+    if (inner.some((control) => matches(control.el, MEMBERS))) return false;
+    if (matches(el, ROWS) || !(inner.length || hasText(el))) return true;
     const twin = el.draggable || [el.previousElementSibling, el.nextElementSibling].some((other) => heard.has(other) && other.localName === el.localName && other.className === el.className);
     if (areaOf(el) > 0.4 * innerWidth * innerHeight) return false;
     if (twin) return true;

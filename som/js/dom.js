@@ -7,6 +7,12 @@ dw.dom = (() => {
   let anyClosed = false;
   const UNRENDERED = new Set(["script", "style", "noscript", "template", "head", "title", "desc", "defs"]);
 
+  // A form answers to the names of its fields first, and a field may be called "matches" or "parentElement".
+  const unbound = (method) => Function.prototype.call.bind(method);
+  const matches = unbound(Element.prototype.matches);
+  const [parentElementOf, firstElementOf, nextElementOf] = [[Node, "parentElement"], [Element, "firstElementChild"], [Element, "nextElementSibling"]]
+    .map(([type, name]) => unbound(Object.getOwnPropertyDescriptor(type.prototype, name).get));
+
   const shadowOf = (el) => el.shadowRoot ?? (anyClosed ? closedRoots.get(el) : undefined);
   const styleOf = (el) => getComputedStyle(el);
   const squeeze = (text) => text ? text.replace(/[\s\u200b]+/g, " ").trim() : "";
@@ -45,12 +51,12 @@ dw.dom = (() => {
     if (tag === "slot" || tag === "details" || shadowOf(el)) {
       for (const node of childrenOf(el)) if (node.nodeType === Node.ELEMENT_NODE) visit(node);
     } else {
-      for (let child = el.firstElementChild; child; child = child.nextElementSibling) visit(child);
+      for (let child = firstElementOf(el); child; child = nextElementOf(child)) visit(child);
     }
   }
 
   function parentOf(node) {
-    const parent = node.parentElement;
+    const parent = parentElementOf(node);
     if (!parent) return node.parentNode instanceof ShadowRoot ? node.parentNode.host : null;
     const root = shadowOf(parent);
     if (!root) return parent;
@@ -117,7 +123,7 @@ dw.dom = (() => {
 
   return {
     childrenOf, closest, contains, eachChild, eachText, fleeting, focused, hasText, hold, isOpaque, isRendered, isShown, isWordy,
-    labelsOf, parentOf, roots, shadowOf, squeeze, styleOf,
+    labelsOf, matches, parentOf, roots, shadowOf, squeeze, styleOf,
     element: (key) => held[key],
     frameId: (el) => frameIds.get(el),
     // Only the protocol can see these two, so the driver hands them in.

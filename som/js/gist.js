@@ -1,5 +1,6 @@
 // The lasting part of a row's text: what is left without its clocks and counters.
 dw.gist = (() => {
+  const { matches } = dw.dom;
   // Unicode classes would take tens of milliseconds to compile in patterns of this size.
   const LETTER = "[a-zà-\\u1fff\\u3040-\\ud7ff]";
   const pattern = (...parts) => new RegExp(parts.map((part) => part.source).join("|"), "gi");
@@ -64,6 +65,6 @@ dw.gist = (() => {
     core, skeleton, timeless,
     dates: (text) => mayBeDated(text) ? text.match(DATED) : null,
     // A state that the row may leave while it stays the same row.
-    isPassing: ({ text, source }) => STATUS.test(text) || Boolean(source?.matches(PASSING) && !source.matches(dw.controls.ROWS)),
+    isPassing: ({ text, source }) => STATUS.test(text) || Boolean(source && matches(source, PASSING) && !matches(source, dw.controls.ROWS)),
   };
 })();

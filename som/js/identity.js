@@ -1,6 +1,6 @@
 // What makes a control itself, as digests: no text of the page leaves with a fingerprint.
 dw.identity = (() => {
-  const { contains, element, hold, isWordy, parentOf } = dw.dom;
+  const { contains, element, hold, isWordy, matches, parentOf } = dw.dom;
   const { core, dates, isPassing, skeleton, timeless } = dw.gist;
   const { hint, isEditor, isField, isSecret, plainName, statedName, subjectOf } = dw.names;
   const { BUTTONS, ancestor, census, headingOf, pieces, scopeOf, textOf } = dw.rows;
@@ -103,7 +103,7 @@ dw.identity = (() => {
     const own = el.firstElementChild && !statedName(el) ? pieces([el], () => false) : [];
     const called = own.length > 1 ? own : [{ text: label }];
     // The neighbours of a control without twins, in a menu or a toolbar, say nothing of it.
-    const around = mode === "lone" ? pieces([row], (node) => node.localName === el.localName || node.matches(BUTTONS)) : textOf(el, scope, counts);
+    const around = mode === "lone" ? pieces([row], (node) => node.localName === el.localName || matches(node, BUTTONS)) : textOf(el, scope, counts);
     // A link that heads its row is the row's first piece, and may hold its number.
     const heads = el.localName === "a" && around[0]?.source && el.compareDocumentPosition(around[0].source) & Node.DOCUMENT_POSITION_FOLLOWING;
     const gistOf = (texts, loose) => heads ? core([...called, ...texts], loose).slice(called.length) : core(texts, loose);

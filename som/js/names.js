@@ -1,6 +1,6 @@
 // What an element is called and what state it is in: ARIA role, accessible name, value.
 dw.names = (() => {
-  const { childrenOf, closest, eachText, isRendered, labelsOf, parentOf, squeeze, styleOf } = dw.dom;
+  const { childrenOf, closest, eachText, isRendered, labelsOf, matches, parentOf, squeeze, styleOf } = dw.dom;
   // The driver cuts names much shorter, but only after masking secrets, which a cut here could split.
   const LONGEST = 2000;
   const MAX_OPTIONS = 50;
@@ -21,7 +21,7 @@ dw.names = (() => {
   const concealed = new WeakSet();
 
   const isField = (el) => el.localName === "input" || el.localName === "select" || el.localName === "textarea";
-  const isEditor = (el) => el.isContentEditable === true && !parentOf(el)?.isContentEditable;
+  const isEditor = (el) => el.isContentEditable === true && el.localName !== "html" && (el.localName === "body" || !parentOf(el)?.isContentEditable);
   const isSecret = (el) => concealed.has(el) ||
     (el.localName === "input" && (el.type === "password" || /-password/.test(el.autocomplete) || /disc|circle|square/.test(styleOf(el).webkitTextSecurity)));
   // A label stands in for its hidden input.
@@ -31,7 +31,7 @@ dw.names = (() => {
     const stated = el.getAttribute("role")?.trim().split(/\s+/)[0];
     if (stated && stated !== "presentation" && stated !== "none") return stated;
     const tag = el.localName;
-    if (tag === "a" || tag === "area") return el.matches("[*|href]") ? "link" : "generic";
+    if (tag === "a" || tag === "area") return matches(el, "[*|href]") ? "link" : "generic";
     if (tag === "input") return INPUT_ROLES[el.type] ?? (el.list ? "combobox" : "textbox");
     if (tag === "select") return el.multiple || el.size > 1 ? "listbox" : "combobox";
     if (stated && tag !== "button") return "generic";
@@ -57,7 +57,7 @@ dw.names = (() => {
       for (const child of childrenOf(node)) {
         if (text.length > 4 * LONGEST) return;
         if (child.nodeType === Node.TEXT_NODE && (hidden || style.visibility === "visible")) text += child.data;
-        if (child.nodeType !== Node.ELEMENT_NODE || isField(child) || concealed.has(child) || (without && child.matches(without))) continue;
+        if (child.nodeType !== Node.ELEMENT_NODE || isField(child) || concealed.has(child) || (without && matches(child, without))) continue;
         const own = styleOf(child);
         if (!isRendered(child, own) || (!decorative && child.getAttribute("aria-hidden") === "true")) continue;
         const label = ownLabel(child);
@@ -87,7 +87,7 @@ dw.names = (() => {
   // A branch is not called after its leaves, nor a clickable row after its buttons.
   function ownContent(el) {
     const kind = el.firstElementChild || dw.dom.shadowOf(el) ? role(el) : "";
-    const without = kind === "treeitem" ? "[role=group]" : /^(generic|row|listitem|cell)$/.test(kind) && "button, [role=button], label:has(input)";
+    const without = kind === "treeitem" ? "[role=group]" : /^(generic|row|listitem|cell)$/.test(kind) && "button, [role=button][aria-label], label:has(input)";
     return (without && content(el, { without })) || content(el);
   }
 
@@ -127,7 +127,7 @@ dw.names = (() => {
   }
 
   function address(el) {
-    if (!el.matches(":any-link") || typeof el.href !== "string" || /^(javascript|data):/.test(el.href)) return undefined;
+    if (!matches(el, ":any-link") || typeof el.href !== "string" || /^(javascript|data):/.test(el.href)) return undefined;
     return el.origin === location.origin && el.origin !== "null" ? el.pathname + el.search + el.hash : el.href;
   }
 

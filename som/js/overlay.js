@@ -155,6 +155,11 @@ dw.overlay = (() => {
     for (const { rect, colour } of marks) block(layer, rect, area, `outline:1px solid ${colour}`);
     for (const { id, label, colour, css } of marks) block(layer, label, area, `background:${colour};${css}`).textContent = id;
     layer.popover = "manual";
+    if (document.documentElement instanceof SVGElement) {
+      const inner = host;
+      host = document.createElementNS(document.documentElement.namespaceURI, "foreignObject");
+      host.append(inner);
+    }
     document.documentElement.append(host);
     layer.showPopover();
   }

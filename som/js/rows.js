@@ -1,6 +1,6 @@
 // What tells twins apart: the row or card around a control, as pieces of text.
 dw.rows = (() => {
-  const { childrenOf, contains, element, fleeting, hasText, isRendered, isWordy, parentOf, squeeze, styleOf } = dw.dom;
+  const { childrenOf, contains, element, fleeting, hasText, isRendered, isWordy, matches, parentOf, squeeze, styleOf } = dw.dom;
   const { concealed, hint, isEditor, isField, name } = dw.names;
   const { ROWS } = dw.controls;
   const MAX_PIECES = 40;
@@ -10,7 +10,7 @@ dw.rows = (() => {
   const LANDMARKS = "nav, aside, header, footer, main, [role=navigation], [role=main], [role=dialog], dialog";
   const BUTTONS = "button, [role=button]";
 
-  const isTop = (el) => !el || el.matches("body, html, main");
+  const isTop = (el) => !el || matches(el, "body, html, main");
   const isLayout = (row) => row.querySelector("h1") || (row.localName === "tr" && row.getBoundingClientRect().height > LAYOUT_HEIGHT);
   const isText = (node) => node?.nodeType === Node.TEXT_NODE && /\S/.test(node.data);
 
@@ -60,7 +60,7 @@ dw.rows = (() => {
 
   // Other buttons come and go with the pointer, so their text counts only where there is no other.
   function textAround(el, nodes) {
-    const plain = pieces(nodes, (node) => node === el || (node.matches(BUTTONS) && !contains(node, el)));
+    const plain = pieces(nodes, (node) => node === el || (matches(node, BUTTONS) && !contains(node, el)));
     return plain.length ? plain : pieces(nodes, (node) => node === el);
   }
 
@@ -82,13 +82,13 @@ dw.rows = (() => {
   // "lone": it has no twins and no row, and that ancestor is merely the nearest with any text.
   function scopeOf(el, counts) {
     const total = counts.get(document.documentElement);
-    if (el.matches(ROWS)) return ["row", 0];
+    if (matches(el, ROWS)) return ["row", 0];
     let [own, first] = [0, 0];
     for (let [node, depth] = [parentOf(el), 1]; !isTop(node); [node, depth] = [parentOf(node), depth + 1]) {
       const crowded = counts.get(node) > 1;
       if (crowded && first) break;
-      const texty = first || hasText(node, (child) => child !== el && !child.matches(BUTTONS));
-      if (texty && node.matches(ROWS) && !isLayout(node)) return ["row", depth];
+      const texty = first || hasText(node, (child) => child !== el && !matches(child, BUTTONS));
+      if (texty && matches(node, ROWS) && !isLayout(node)) return ["row", depth];
       if (crowded && texty) break;
       if (!crowded) own = depth;
       if (texty) first ||= depth;
@@ -129,7 +129,7 @@ dw.rows = (() => {
       trail.push(node);
       const previous = node.previousElementSibling;
       node = previous ?? parentOf(node);
-      const titled = previous ? (previous.matches(HEADINGS) ? previous : previous.matches("header") && previous.querySelector(HEADINGS)) : null;
+      const titled = previous ? (matches(previous, HEADINGS) ? previous : matches(previous, "header") && previous.querySelector(HEADINGS)) : null;
       heading = titled ? dw.names.content(titled) : previous || !node ? "" : squeeze(node.getAttribute("aria-label"));
       heading &&= reduce(heading);
     }
@@ -140,14 +140,14 @@ dw.rows = (() => {
   // For a control in no row, where the text around it is a whole part of the page: what that part is called.
   function placeOf(el, unit, headings) {
     const title = [...unit.querySelectorAll(HEADINGS)].find((heading) => !contains(heading, el));
-    const landmark = dw.dom.closest(el, (node) => node.matches(LANDMARKS));
+    const landmark = dw.dom.closest(el, (node) => matches(node, LANDMARKS));
     if (title) return dw.names.content(title);
     return headingOf(el, headings) || (landmark ? dw.names.statedName(landmark) || dw.names.role(landmark) : "");
   }
 
   // The question that a radio button answers.
   function groupOf(el) {
-    const group = dw.dom.closest(el, (node) => node.matches("fieldset, [role=radiogroup], [role=group]"));
+    const group = dw.dom.closest(el, (node) => matches(node, "fieldset, [role=radiogroup], [role=group]"));
     const legend = group?.querySelector(":scope > legend");
     return group ? dw.names.statedName(group) || (legend ? dw.names.content(legend) : "") : "";
   }
@@ -166,7 +166,7 @@ dw.rows = (() => {
         const text = textOf(el, scope, counts);
         const unit = ancestor(el, scope[1]);
         const near = scope[0] === "lone" && text.length > 4 ? textOf(el, ["line", 0], counts).slice(0, 1) : text;
-        const place = near.length > MANY_PIECES && !unit.matches(ROWS) ? placeOf(el, unit, headings) : "";
+        const place = near.length > MANY_PIECES && !matches(unit, ROWS) ? placeOf(el, unit, headings) : "";
         return { place, text: near.map((piece) => piece.text).join(" ") };
       });
       const places = Map.groupBy(told, ({ place }) => place);
@@ -175,7 +175,7 @@ dw.rows = (() => {
       twins.forEach((el, index) => {
         const heading = tally.get(rows[index]).length > 1 ? headingOf(el, headings) : "";
         const parts = [label.startsWith("\n") ? hint(el) : "", rows[index].startsWith(heading) ? "" : heading, rows[index]];
-        result.set(el, parts.filter(Boolean).join(" · "));
+        result.set(el, parts.filter(Boolean).join(" · ") || (label.startsWith("\n") ? el.localName : ""));
       });
     }
     return all.map((el) => result.get(el));

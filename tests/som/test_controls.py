@@ -72,6 +72,20 @@ def test_pointer_cells_far_down_a_long_list_are_counted_and_numbered(diwall, sit
     assert seen["boussole"]["som_hors_viewport"] == 288
 
 
+def test_unusual_documents(diwall, site):
+    fields = "".join(f"<input name={name} aria-label={name}>" for name in ("matches", "parentElement"))
+    pages = {
+        "/form": f"<!doctype html><form>{fields}<button>Go</button></form><button>Go</button>",
+        "/design": "<!doctype html><body onload=\"document.designMode = 'on'\">Draft",
+    }
+    frames = [site.serve(path, Response(body)) for path, body in pages.items()]
+    drawing = '<svg xmlns="http://www.w3.org/2000/svg"><a href="/"><text y="20">Drawn</text></a></svg>'
+    frames.append(site.serve("/a.svg", Response(drawing, kind="image/svg+xml")))
+    url = site.page(f"<frameset cols='*,*,*'>{''.join(f'<frame src={frame}>' for frame in frames)}</frameset>")
+    seen = diwall.act(url, "--som", "--a11y", "--sauver-session", "s.json").ok()
+    assert seen.names == ["matches", "parentElement", "Go", "Go", "Draft", "Drawn"]
+
+
 def test_a_modal_dialog_alone_is_numbered_and_a_popover_covers(diwall, site):
     url = site.page("""<button>Page</button>
         <button style="position:fixed;inset:0;margin:auto;width:9em;height:2em">Under</button>
