@@ -31,8 +31,8 @@ def in_full(entries: Iterable[Entry]) -> Iterator[str]:
 def _cells(entry: Entry) -> list[str]:
     moment = moment_of(entry)
     target = _text(entry.get("cible_url"))
-    if not target and "urls" in entry:
-        target = f"{entry['urls']} URLs, {entry.get('echecs', 0)} failed"
+    if "urls" in entry:
+        target = f"{entry['urls']} URLs, {entry.get('echecs', 0)} failed {target}"
     return [
         f"{moment:%Y-%m-%d %H:%M:%S}" if moment else "?",
         entry["operation_id"],

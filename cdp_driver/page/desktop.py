@@ -33,11 +33,12 @@ class Desktop:
             return cls(connection, profile, (await connection.root.send("Browser.getVersion"))["product"])
         raise Failure("navigateur_interrompu", f"The browser did not answer within {START_SECONDS} s.")
 
-    async def first_window(self, target: str | None = None) -> Window:
+    async def first_window(self, target: str | None = None, seconds: float = TAB_SECONDS) -> Window:
         """The browser's first tab, which saves opening another; or, in a browser of the caller's, that target."""
         self._only = target
         window = self._new_window(None)
-        with within(TAB_SECONDS, "the browser's tab to answer"):
+        doubt = ": a dialog may be open in it, or a script may keep it busy" if target else ""
+        with within(seconds, f"the browser's tab to answer{doubt}"):
             await self.root.send("Target.setAutoAttach", AUTO_ATTACH)
             return await self._ready(window)
 

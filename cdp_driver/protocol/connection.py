@@ -187,7 +187,7 @@ class Connection:
         if method == "Target.detachedFromTarget" and (child := self.sessions.get(params["sessionId"])):
             self._end(child, lambda pending: Gone(pending, "its target closed"))
         elif method == "Inspector.targetCrashed":
-            self._end(session, lambda pending: Failure("navigateur_interrompu", f"The tab crashed during {pending}."))
+            self._end(session, _crash)
 
     def _end(self, session: Session, failure: Callable[[str], Failure]) -> None:
         self.sessions.pop(session.id, None)
@@ -216,6 +216,10 @@ async def connect(
 
 def _is_well_formed(message: Json) -> bool:
     return all(isinstance(value, SHAPE.get(key, object)) for key, value in message.items())
+
+
+def _crash(method: str) -> Failure:
+    return Failure("navigateur_interrompu", f"The tab crashed during {method}. The usual cause is a lack of memory.")
 
 
 def _refusal(method: str, error: Json) -> ProtocolError:

@@ -74,13 +74,14 @@ async def visit_page(
     call: Call, plan: Plan, desktop: Desktop, run: Callable[[Visit], Awaitable[None]] | None = None
 ) -> None:
     """The job of every command but `batch`: one visit, whose result is the call's however it ends."""
-    target = None
     if plan.options.cdp_url:
         from cdp_driver.run.attach import current_tab
 
         with within(START_SECONDS, "the browser to list its tabs"):
             target = await current_tab(plan.options.cdp_url, desktop.root)
-    window = await desktop.first_window(target)
+        window = await desktop.first_window(target, plan.options.timeout_ms / 1000)
+    else:
+        window = await desktop.first_window()
     visit, failed = Visit(call, plan, window, partial(path_for, call, plan)), True
     call.url = call.url or window.tab.main.url
     try:

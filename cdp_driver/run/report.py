@@ -11,6 +11,7 @@ from som.wording import cut
 
 LONGEST_MESSAGE = 500
 LONGEST_URL = 4000
+LOST = "The page no longer exists."
 
 
 class Progress:
@@ -32,20 +33,22 @@ class Page(NamedTuple):
     status: int | None
     visited: int
     tabs: list[Json]
+    lost: bool
 
     @classmethod
     def of(cls, stage: Stage, signals: Signals) -> "Page":
         window = stage.window
         signals.reasons += _doubts(stage)
         if not window.open_tabs:
-            return cls(None, None, pages_visited(stage), [])
+            return cls(None, None, pages_visited(stage), [], lost=True)
         tab = window.tab
         signals.check_response(tab)
         tabs = [
             {"index": n, "url": other.main.url, "courant": other is tab} for n, other in enumerate(window.open_tabs)
         ]
         url = tab.main.url if tab.documents or tab.main.url != "about:blank" else None
-        return cls(url, tab.response and tab.response.status, pages_visited(stage), tabs if len(tabs) > 1 else [])
+        status = tab.response and tab.response.status
+        return cls(url, status, pages_visited(stage), tabs if len(tabs) > 1 else [], lost=bool(tab.session.ended))
 
 
 def pages_visited(stage: Stage) -> int:
@@ -68,6 +71,9 @@ def build(stage: Stage, page: Page, seen: Json, progress: Progress, signals: Sig
     if url:
         compass["titre_page"] = brief(progress.title)
     compass |= _telling(som_hors_viewport=numbers.outside, modeles=models_used(stage))
+    state = signals.state(failed=failed)
+    if page.lost:
+        state |= {"pret_a_agir": False, "niveau_confiance": "faible", "raisons": [*state["raisons"], LOST]}
     return {
         **progress.stopped,
         "http_status": page.status,
@@ -79,7 +85,7 @@ def build(stage: Stage, page: Page, seen: Json, progress: Progress, signals: Sig
         "telechargements": [download.record for download in window.downloads if download.record],
         "erreurs_js": [brief(text) for text in window.console.exceptions],
         "erreurs_console": [brief(text) for text in window.console.errors],
-        "etat": signals.state(failed=failed),
+        "etat": state,
         "boussole": compass | signals.compass | {"respect": respect},
     }
 

@@ -80,6 +80,10 @@ class Visit:
         if url:
             watch = Watch(stage.window, self._timeout)
             await go_to(stage.tab, url, self._timeout)
+            if self.plan.actions:
+                from cdp_driver.actions.table import prepare
+
+                prepare(self.plan.actions)
             await wait_until(stage.tab, watch, self.options.wait_until or "auto", self._timeout)
             stage.note(watch)
         self._opened = True

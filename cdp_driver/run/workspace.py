@@ -56,8 +56,13 @@ class Workspace:
         record = {"journal": journal, "since": 0, "entry": entry, "folder": self.folder, "drafts": drafts}
         with suppress(OSError):
             record["since"] = append.size(journal) if journal else 0
+        try:
+            content = orjson.dumps(record)
+        except orjson.JSONEncodeError:
+            paths = "TMPDIR, the journal or the session file"
+            raise Failure("usage_invalide", f"The path of {paths} is not UTF-8: choose another.") from None
         with writing(self._path):
-            os.write(self._record, orjson.dumps(record))
+            os.write(self._record, content)
             os.mkdir(self.folder, 0o700)
 
     def clear(self) -> None:

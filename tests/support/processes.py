@@ -1,5 +1,6 @@
 """What the kernel says of a process."""
 
+import os
 import re
 import resource
 from contextlib import suppress
@@ -29,6 +30,25 @@ def within(folder):
             named = f"--user-data-dir={folder}/" in line or f"--database={folder}/" in line
             if named or re.match(rf"{re.escape(str(folder))}/.*/run-", str((process / "cwd").readlink())):
                 found.append(int(process.name))
+    return found
+
+
+def children(parent):
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError, TypeError):
+            if int(status(process.name, "PPid")) == parent:
+                found.append(int(process.name))
+    return found
+
+
+def renderers(browser):
+    """Found by their group, since the sandbox hides their folder."""
+    group, found = os.getpgid(browser), []
+    for pid in (int(process.name) for process in Path("/proc").glob("[0-9]*")):
+        with suppress(OSError):
+            if os.getpgid(pid) == group and "--type=renderer" in command_line(pid):
+                found.append(pid)
     return found
 
 

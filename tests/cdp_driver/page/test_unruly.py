@@ -42,7 +42,7 @@ def test_a_crash_names_what_crashed_and_keeps_the_steps(diwall, site, transport)
         steps = js("1 + 1"), do("cdp", methode=method)
         result = diwall.shot(site.page(""), "--transport", transport, *steps).failed("navigateur_interrompu")
         assert (result["message"].startswith(cause), result.values, result["index_action"]) == (True, [2], 1)
-        assert "sandbox" not in result["message"]
+        assert ("sandbox" in result["message"], result["etat"]["pret_a_agir"]) == (False, False)
     assert [entry["erreur"] for entry in diwall.journal()] == ["navigateur_interrompu"] * 2
 
 

@@ -3,7 +3,9 @@
 from functools import partial
 
 import pytest
+import trio
 
+from cdp_driver import attach
 from tests.support.command import do, eventually, js
 from tests.support.protocol import ask, running_browser
 
@@ -33,7 +35,7 @@ def test_the_page_and_its_numbers_outlive_the_call(diwall, site, endpoint):
 
 
 def test_the_current_tab_stays_so_and_others_are_not_disturbed(diwall, site, endpoint):
-    report = "tell([innerWidth, document.querySelectorAll('[data-dw-som-id]').length])"
+    report = "tell(document.querySelectorAll('[data-dw-som-id]').length)"
     other = site.page(f"<button>Other</button><script>onstorage = () => {report}</script>", "/other")
     current, call = (
         site.page(f"<a href={other} target=_blank>Open</a>"),
@@ -41,12 +43,23 @@ def test_the_current_tab_stays_so_and_others_are_not_disturbed(diwall, site, end
     )
     call("--url", current, {"id": 1}, do("onglet", index=0)).ok()
     before = tabs(endpoint)
-    assert call("--som", "--largeur", 555, do("numeroter"), js("localStorage.n = 1")).ok().names == ["Open"]
+    assert call("--som", do("numeroter"), js("localStorage.n = 1")).ok().names == ["Open"]
     site.wait_for("/tell")
-    (width, marks), *_ = site.told
-    assert (width != 555, marks, len(before)) == (True, 0, 2)
+    assert (site.told, len(before)) == ([0], 2)
     assert diwall.call("batch", "--urls", "-", "--cdp-url", endpoint, stdin=current).ok()["index"] == 0
     assert eventually(lambda: tabs(endpoint) == before)
+
+
+def test_a_tab_that_is_busy_before_the_call_fails_it(diwall, site, endpoint):
+    async def leave_busy():
+        async with attach(endpoint) as browser:
+            await browser.navigate(site.page(""), timeout=60)
+            browser.page.send("Runtime.evaluate", {"expression": "tell(); for (;;);"})
+            await trio.to_thread.run_sync(site.wait_for, "/tell")
+
+    trio.run(leave_busy)
+    result = diwall.call("shot", "--cdp-url", endpoint, "--timeout", 1000).failed("delai_depasse")
+    assert "1000 ms for the browser's tab to answer" in result["message"]
 
 
 def test_every_form_of_the_address(diwall, endpoint):

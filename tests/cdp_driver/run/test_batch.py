@@ -12,7 +12,7 @@ import pytest
 from cdp_driver.errors import Failure
 from cdp_driver.run.batch import read_urls
 from tests.support.command import eventually
-from tests.support.processes import command_line
+from tests.support.processes import children, renderers
 from tests.support.site import OTHER_HOST, Response
 
 COUNTER = """<script>localStorage.visits = +(localStorage.visits ?? 0) + 1;
@@ -26,6 +26,11 @@ def start(diwall, urls, *words, **popen):
 
 def by_index(text):
     return sorted(map(json.loads, text.splitlines()), key=lambda line: line["index"])
+
+
+def browser_of(process):
+    (browser,) = children(process.pid)
+    return browser
 
 
 def held(site, path, gate):
@@ -64,10 +69,9 @@ def test_a_tab_that_crashes_costs_only_its_line(diwall, site):
     doomed = site.page("<script>tell(); for (;;);</script>", "/doomed", OTHER_HOST)
     process = start(diwall, [doomed, site.page("")], "-j", 1, "--timeout", 600_000)
     site.wait_for("/tell")
-    for pid in diwall.browsers():
-        if "--type=renderer" in command_line(pid):
-            with suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
+    for pid in renderers(browser_of(process)):
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
     crashed, after = by_index(diwall.finish(process).stdout)
     assert ("tab crashed" in crashed["message"], after["succes"]) == (True, True)
 
@@ -75,13 +79,14 @@ def test_a_tab_that_crashes_costs_only_its_line(diwall, site):
 def test_a_page_that_brings_the_browser_down_costs_only_its_line(diwall, site):
     def fatal(_):
         site.wait_for("/held")
-        os.killpg(os.getpgid(min(diwall.browsers())), signal.SIGKILL)
+        os.killpg(browser_of(process), signal.SIGKILL)
         gate.set()
         return Response()
 
     gate = threading.Event()
     urls = [site.serve("/fatal", fatal), held(site, "/held", gate), site.page("")]
-    done = diwall.finish(start(diwall, urls, "-j", 2, "--timeout", 60_000))
+    process = start(diwall, urls, "-j", 2, "--timeout", 60_000)
+    done = diwall.finish(process)
     assert [line.get("erreur") for line in by_index(done.stdout)] == ["navigateur_interrompu", None, None]
     assert (done.returncode, diwall.journal()[0]["echecs"]) == (1, 1)
 
