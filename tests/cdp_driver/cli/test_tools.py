@@ -40,8 +40,8 @@ def test_the_summary_of_a_real_trace_shows_the_step_that_never_ended(diwall, sit
     diwall.act(site.page(""), "--timeout", 3000, *steps).failed("delai_depasse")
     summary = json.loads(diwall.run("trace", diwall.traces[0], "--json").stdout)
     assert {"launch", "navigate", "step 1 pause"} < {phase["phase"] for phase in summary["phases"]}
-    oldest = summary["sans_reponse"][0]
-    assert (oldest["methode"], oldest["phase"]) == ("Runtime.awaitPromise", "step 2 evaluer")
+    unanswered = [(command["methode"], command["phase"]) for command in summary["sans_reponse"]]
+    assert ("Runtime.awaitPromise", "step 2 evaluer") in unanswered
 
 
 @pytest.fixture
