@@ -53,18 +53,20 @@ def test_a_missing_sandbox_is_explained_and_never_dropped(diwall, transport):
     assert ("No usable sandbox" in message, "chromium-sandbox" in message, starts.read_text()) == (True, True, "\n")
 
 
-def test_only_root_goes_without_the_sandbox(monkeypatch):
+def test_only_root_goes_without_the_sandbox(tmp_path, monkeypatch):
     for user in (0, 1000):
         monkeypatch.setattr(os, "geteuid", lambda user=user: user)
-        words = command_line(find.find_browser(), "profile", Launch())
-        assert [word for word in words if "sandbox" in word] == ["--no-sandbox"] * (user == 0)
+        words = command_line(find.find_browser(), str(tmp_path), Launch())
+        assert [word for word in words if word.endswith("sandbox")] == ["--no-sandbox"] * (user == 0)
 
 
-def test_a_small_shared_memory_is_not_used(monkeypatch):
+def test_a_small_shared_memory_is_not_used(tmp_path, monkeypatch):
     usage = shutil.disk_usage("/")
     for free in (64 * 2**20, 2**33):
         monkeypatch.setattr(shutil, "disk_usage", lambda _, free=free: usage._replace(free=free))
-        assert ("--disable-dev-shm-usage" in command_line(find.find_browser(), "profile", Launch())) == (free < 2**30)
+        assert ("--disable-dev-shm-usage" in command_line(find.find_browser(), str(tmp_path), Launch())) == (
+            free < 2**30
+        )
 
 
 def test_a_cap_on_memory_is_named(diwall):
