@@ -40,7 +40,9 @@ dw.fields = (() => {
     const el = fieldOf(element(key));
     const readOnly = !isOpener(el) && ((el.readOnly === true && kindOf(el) !== "toggle") || el.ariaReadOnly === "true");
     const tiny = isOpener(el) && el.getBoundingClientRect().width < 4;
-    const drawn = tiny ? parentOf(el) : drawnPart(el);
+    // An opener often lies under its own placeholder, inside the box that a person clicks.
+    const boxed = isOpener(el) && el !== element(key) && contains(element(key), el) && dw.controls.isControl(element(key));
+    const drawn = boxed ? element(key) : tiny ? parentOf(el) : drawnPart(el);
     return {
       aim: aiming && kindOf(el) ? dw.aim.aim(hold(drawn), aiming) : undefined,
       drawn: hold(drawn), conduit: isConduit(el), disabled: dw.names.isDisabled(el),
