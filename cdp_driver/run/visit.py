@@ -149,6 +149,8 @@ class Visit:
             from cdp_driver.run import carry
 
             self._phase("session")
+            if (response := self.stage.tab.response) and response.method == "POST":
+                self.signals.reasons.append("This page is the answer to a form: resuming opens its URL, not this page.")
             self.seen["session"], missed = await carry.save(self.stage, self.plan, self.options.save_session)
             if missed:
                 self.signals.compass["session_incomplete"] = missed[: limits.LIST_ITEMS]
