@@ -89,7 +89,7 @@ async def assign(page: Page, found: Survey) -> None:
     await page.spare(in_frame, found.frames)
 
 
-async def draw(page: Page, found: Survey, area: Rect) -> None:
+async def prepare_overlay(page: Page, found: Survey, area: Rect) -> None:
     # The text in another frame cannot be seen from the main one, which draws.
     marks = [(mark.key if mark.frame is page.main else None, *mark.rect) for mark in found.marks]
-    await page.main.call("overlay.draw", marks, area._asdict())
+    await page.main.call("overlay.prepare", marks, area._asdict())

@@ -56,8 +56,10 @@ class Camera:
             elif paths:
                 await plain(paths.plain)
             found = await self.number() if som else None
+            if found and paths:
+                await marks.prepare_overlay(self._tab, found, self._view.area)
         if found and paths:
-            seen["capture_som"] = self._save(paths.numbered, await self._numbered_picture(found))
+            seen["capture_som"] = self._save(paths.numbered, await self._numbered_picture())
         return seen | (self._listed(found) if found else {})
 
     async def number(self) -> marks.Survey:
@@ -79,9 +81,9 @@ class Camera:
         redactor = self._stage.redactor
         return await secret_rects(self._tab, self._tab.main, redactor.spans, redactor.holds) if redactor else []
 
-    async def _numbered_picture(self, found: marks.Survey) -> bytes:
+    async def _numbered_picture(self) -> bytes:
         try:
-            await marks.draw(self._tab, found, self._view.area)
+            await self._tab.main.call("overlay.show")
             return await self.picture()
         finally:
             if world := self._tab.main.own_world:

@@ -61,6 +61,9 @@ async def type_secret(field: Field) -> None:
     step = field.step
     assert step.stage.secrets
     secret = step.stage.secrets.for_field(step.action, field.facts["origin"], field.facts["fieldName"])
+    if field.facts["box"] and len(secret) > 1:
+        await _spread_secret(field, secret)
+        return
     async with step.acting(TYPING_DEBOUNCE_MS, scripted=True):
         if not await field.element.call("fields.typeSecret", secret, secrecy="secret"):
             raise _no_focus(field)
@@ -69,6 +72,19 @@ async def type_secret(field: Field) -> None:
     # A form that sends itself once the code is complete may empty the field afterwards.
     if got != secret and (field.facts["type"] == "password" or not is_reformatted(secret, got, "")):
         raise field.refusal("did not take the secret whole. Check its format and its length.")
+
+
+async def _spread_secret(field: Field, secret: str) -> None:
+    world = field.element.world
+    async with field.step.acting(TYPING_DEBOUNCE_MS, scripted=True):
+        await _selected(field, _start_selecting(field))
+        for index, character in enumerate(secret):
+            if index:
+                await field.element.frame.call("activity.nextFrame")
+            if not value_of(await world.start("fields.typeInBox", character, not index, secrecy="secret")):
+                raise field.refusal("takes one character, and the page did not lead on to a box for each of the rest.")
+            await delivered(press(field.step.stage.tab.session, NAMED["shift"]))
+    field.step.account["champs"] = len(secret)
 
 
 def _start_selecting(field: Field) -> Reply:

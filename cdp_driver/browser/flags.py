@@ -63,6 +63,7 @@ UNUSED_FEATURES = (
     "OptimizationHints",
     "PaintHolding",
     "PreconnectToSearch",
+    "RenderDocument",
     "SpareRendererForSitePerProcess",
     "Translate",
 )

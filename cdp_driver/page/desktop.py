@@ -21,6 +21,7 @@ class Desktop:
         self._agent = identity.override(product, stealth=profile.stealth)
         self._windows: dict[str | None, Window] = {}  # By browser context; None is the default one.
         self._only: str | None = None
+        self._attaching = False
         self._bell = Bell()
         self.root.on("Target.attachedToTarget", self._attached)
         self.root.on("Browser.downloadWillBegin", self._download_began)
@@ -44,7 +45,9 @@ class Desktop:
 
     @asynccontextmanager
     async def isolated_window(self) -> AsyncIterator[Window]:
-        self.root.send("Target.setAutoAttach", AUTO_ATTACH)
+        if not self._attaching:
+            self._attaching = True
+            self.root.send("Target.setAutoAttach", AUTO_ATTACH)
         with within(TAB_SECONDS, "the browser to make a context"):
             context = await self.root.send("Target.createBrowserContext", {"disposeOnDetach": True})
         try:

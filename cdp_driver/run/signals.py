@@ -30,7 +30,7 @@ class Signals:
     async def glance(self, tab: Tab) -> str:
         """Look for a firewall in the documents seen so far. Returns the title."""
         document = tab.main.document
-        seen = await tab.main.call("reading.glance", NEARLY_EMPTY)
+        seen = await tab.main.call("view.glance", NEARLY_EMPTY)
         for loader in tab.documents:
             if response := tab.network.responses.get(loader):
                 if response.status in (403, 429):

@@ -8,7 +8,7 @@ dw.overlay = (() => {
   // For each pixel that a label hides. "near" is the margin of another control, to which the label would seem to belong.
   const COST = { label: 400, text: 14, icon: 5, unknown: 4, box: 6, near: 3 };
   const WIDE = 240;
-  let host = null;
+  let [host, layer] = [null, null];
 
   const areaOf = (r) => Math.max(0, r.right - r.left) * Math.max(0, r.bottom - r.top);
   const shared = (a, b) => Math.max(0, Math.min(a.right, b.right) - Math.max(a.left, b.left)) *
@@ -143,13 +143,14 @@ dw.overlay = (() => {
     return marks;
   }
 
-  function draw(boxes, area) {
+  // Made apart from the document, so that a plain capture can be under way meanwhile.
+  function prepare(boxes, area) {
     const marks = arrange(boxes, area);
     host = document.createElementNS(XHTML, "diwall-marks");
     host.style.cssText = "all:initial!important;display:contents!important";
     // A popover lies in the top layer, above dialogs; in a shadow root the page's styles cannot reach it.
     const origin = { left: -scrollX, top: -scrollY };
-    const layer = block(host.attachShadow({ mode: "closed" }), area, origin,
+    layer = block(host.attachShadow({ mode: "closed" }), area, origin,
       "right:auto;bottom:auto;margin:0;padding:0;border:0;background:none;overflow:clip;pointer-events:none;direction:ltr;" +
       `font:bold 12px/${HEIGHT}px sans-serif;color:#fff;text-align:center;white-space:nowrap;zoom:${1 / (document.documentElement.currentCSSZoom ?? 1)}`);
     for (const { rect, colour } of marks) block(layer, rect, area, `outline:1px solid ${colour}`);
@@ -160,9 +161,12 @@ dw.overlay = (() => {
       host = document.createElementNS(document.documentElement.namespaceURI, "foreignObject");
       host.append(inner);
     }
+  }
+
+  function show() {
     document.documentElement.append(host);
     layer.showPopover();
   }
 
-  return { arrange, draw, erase: () => host?.remove() };
+  return { arrange, prepare, show, erase: () => host?.remove() };
 })();

@@ -5,6 +5,7 @@ dw.fields = (() => {
   const ASSIGNED = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
   const TOGGLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
   let lastInput = null;
+  let lastBox = null;
 
   // A code editor draws its own text, and takes the keys through an element that is kept out of sight.
   const isConduit = (el) => Boolean(el.editContext) ||
@@ -47,7 +48,7 @@ dw.fields = (() => {
       aim: aiming && kindOf(el) ? dw.aim.aim(hold(drawn), aiming) : undefined,
       drawn: hold(drawn), conduit: isConduit(el), disabled: dw.names.isDisabled(el),
       key: hold(el), kind: kindOf(el), readOnly, hidden: isSecret(el), origin, role: role(el),
-      fieldName: el.getAttribute("name"), multiple: el.multiple === true || el.ariaMultiSelectable === "true", type: el.type ?? null, checked: checked(el) ?? false,
+      box: el.maxLength === 1, fieldName: el.getAttribute("name"), multiple: el.multiple === true || el.ariaMultiSelectable === "true", type: el.type ?? null, checked: checked(el) ?? false,
     };
   }
 
@@ -83,6 +84,14 @@ dw.fields = (() => {
   function typeSecret(key, secret) {
     concealed.add(element(key));
     return select(key) !== null && document.execCommand("insertText", false, secret);
+  }
+
+  // One character of a code that has a box for each. The page must have moved the focus on to a fresh box.
+  function typeInBox(character, first) {
+    const el = focused();
+    if (el?.maxLength !== 1 || (el === lastBox && !first)) return false;
+    lastBox = el;
+    return typeSecret(hold(el), character) && (el.value === character || !el.isConnected);
   }
 
   // A page may replace the field as it is typed in; its successor has the focus.
@@ -188,7 +197,7 @@ dw.fields = (() => {
   const selection = (key) => [...current(element(key)).selectedOptions].map((option) => option.value);
 
   return {
-    assign, choose, copied, current, focus, inspect, match, nearest, paste, read, select, selection, spread, typeSecret,
+    assign, choose, copied, current, focus, inspect, match, nearest, paste, read, select, selection, spread, typeInBox, typeSecret,
     checked: (key) => checked(current(element(key))) ?? false,
     hasFocus: (key) => contains(element(key), focused()),
     level: (key) => parseFloat(element(key).ariaValueNow),

@@ -1,6 +1,6 @@
 // A document as text, or as a tree of roles and names. Child frames are left as holes for the driver to fill.
 dw.reading = (() => {
-  const { childrenOf, eachText, element, frameId, isRendered, squeeze, styleOf } = dw.dom;
+  const { childrenOf, element, frameId, isRendered, squeeze, styleOf } = dw.dom;
   const { concealed, content, describe, isEditor, isField, role, statedName } = dw.names;
   const NAMED_BY_CONTENT = /^(button|link|heading|option|tab|menuitem\w*|checkbox|radio|switch|tooltip)$/;
   const LEAVES = /^(img|image|textbox|searchbox|spinbutton|slider|progressbar|meter|separator)$/;
@@ -89,12 +89,5 @@ dw.reading = (() => {
     return rows;
   }
 
-  // The title, and the text of a page that has hardly any.
-  function glance(longest) {
-    let seen = "";
-    const full = document.documentElement && eachText(document.documentElement, (node) => (seen = squeeze(`${seen} ${node.data}`)).length > longest);
-    return { title: document.title, text: full ? "" : seen };
-  }
-
-  return { glance, text, tree };
+  return { text, tree };
 })();

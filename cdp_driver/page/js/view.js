@@ -1,6 +1,6 @@
-// The document as a picture: its extent, its scroll positions, and its motion.
+// The document as a whole: its title, its extent, its scroll positions, and its motion.
 dw.view = (() => {
-  const { roots } = dw.dom;
+  const { eachText, roots, squeeze } = dw.dom;
 
   // Not `children`: in a form, a field of that name would answer.
   const elementsOf = (node) => [...node.childNodes].filter((child) => child.nodeType === Node.ELEMENT_NODE);
@@ -48,5 +48,12 @@ dw.view = (() => {
     }
   }
 
-  return { scrollBack, scrolls, still, extent: () => ({ viewport: dw.reach.viewport(), page: dw.reach.pageBox() }) };
+  // The title, and the text of a page that has hardly any.
+  function glance(longest) {
+    let seen = "";
+    const full = document.documentElement && eachText(document.documentElement, (node) => (seen = squeeze(`${seen} ${node.data}`)).length > longest);
+    return { title: document.title, text: full ? "" : seen };
+  }
+
+  return { glance, scrollBack, scrolls, still, extent: () => ({ viewport: dw.reach.viewport(), page: dw.reach.pageBox() }) };
 })();

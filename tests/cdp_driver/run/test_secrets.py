@@ -169,3 +169,14 @@ def test_scripts_can_be_forbidden_in_included_scenarios_too(diwall, site):
     for action in (js("1"), do("declencher_scenario", scenario="inner.json")):
         diwall.act(site.url(), "--no-evaluer", action).failed("scenario_invalide", 2)
     assert site.requests == []
+
+
+def test_a_code_is_spread_over_its_boxes_only_if_the_page_leads_on(diwall, site):
+    store(diwall, pin="482193")
+    boxes = '<input maxlength="1" oninput="tell(this.value); LEAD">' * 6
+    step = fill_secret("input:first-of-type", "pin")
+    result = diwall.act(site.page(boxes.replace("LEAD", "this.nextElementSibling?.focus()")), "--som", step).ok()
+    assert (site.told, result["etapes"][0]["champs"]) == (list("482193"), 6)
+    assert not any("valeur" in mark for mark in result["elements_som"])
+    diwall.act(site.page(boxes.replace("LEAD", "")), step).failed("valeur_refusee")
+    assert site.told[6:] == ["4"]

@@ -76,3 +76,9 @@ def test_a_playwright_storage_state_is_accepted(diwall, site, wrap):
     diwall.write("s.json", wrap({"cookies": [cookie], "origins": [origin]}))
     done = diwall.act(site.page("x"), "--reprendre-session", "s.json", js("[document.cookie, localStorage.theme]"))
     assert done.ok().values == [["sid=7", "dark"]]
+
+
+def test_saving_the_answer_to_a_form_warns_that_it_cannot_be_resumed(diwall, site):
+    url = site.page('<form method="post"><button>Delete</button></form>')
+    assert diwall.act(url, "--sauver-session", "s.json").ok()["etat"]["raisons"] == []
+    assert "answer to a form" in diwall.act(url, "--sauver-session", "s.json", {"id": 1}).ok()["etat"]["raisons"][0]
