@@ -46,7 +46,7 @@ class ProtocolError(Failure):
 
     def __init__(self, method: str, reason: str) -> None:
         super().__init__("erreur_interne", f"The browser refused {method}: {reason}")
-        self.method, self.reason = method, reason
+        self.reason = reason
 
 
 class Gone(ProtocolError):

@@ -3,6 +3,8 @@
 from typing import Literal, NamedTuple
 
 DEFAULT_VIEWPORT = (1280, 720)
+TRANSPORTS = ("websocket", "pipe")
+BACKENDS = ("local", "claude")
 
 
 class Options(NamedTuple):

@@ -61,7 +61,8 @@ async def _note_bare_press(step: Step, clicked: Reply) -> None:
 async def force_click(step: Step, target: Target, element: Element) -> None:
     async def attempt() -> pointer.Aim:
         found = await pointer.aim(element, force=True, enabled=True)
-        if found.state not in ("ready", "hidden"):
+        # A script can stand in for a plain click only.
+        if found.state != "ready" and (found.state != "hidden" or manner(step) != ("left", 1)):
             raise target.obstacle(found)
         return found
 

@@ -26,18 +26,21 @@ class Numbers:
         self.wanted = False  # Fingerprints take time, so they are taken only for someone who will use a number.
         self.resolution: str | None = None
         self.drifted: list[int] = []
-        self.outside = 0
+        self._outside: dict[str, int] = {}  # How many controls lay out of view, by document.
         self._references: dict[str, Reference] = {}
 
     def reference(self, tab: Tab) -> Reference | None:
         reference = self._references.get(tab.id)
         return reference if reference and reference.document == tab.main.document else None
 
+    def outside(self, tab: Tab) -> int:
+        return self._outside.get(tab.main.document, 0)
+
     async def renew(self, tab: Tab, whole: Rect | None, *, mute: bool = False) -> marks.Survey:
         document = tab.main.document
         found = await marks.survey(tab, whole, "identity.survey" if self.wanted else "marks.survey", mute=mute)
         await marks.assign(tab, found)
-        self.outside = found.outside
+        self._outside[document] = found.outside
         if self.wanted:
             from som import fingerprints
             from som.numbering import Numbering

@@ -15,9 +15,16 @@ def is_same(wanted: str, got: str, *, editor: bool) -> bool:
     return wanted.split() == got.split() if editor else wanted == got
 
 
+def is_only_grouped(wanted: str, got: str) -> bool:
+    """All that a page may do to a secret, whose new form nobody can be shown."""
+    return re.sub("[ -]", "", wanted) == re.sub("[ -]", "", got)
+
+
 def is_reformatted(wanted: str, got: str, previous: str) -> bool:
     if wanted.strip() in (got, re.sub(r"(?<=[@.])xn--([a-z\d-]+)", _from_punycode, got)):
         return True
+    if re.fullmatch(r"(,\d{3})+", wanted.removeprefix(got)):
+        return False  # 5,000 read as far as its comma.
     core, held, old = _core(wanted), _core(got), _core(previous)
     meant, shown = _amounts(wanted), _amounts(got)
     if meant and shown and not any(map(str.isalpha, wanted)):

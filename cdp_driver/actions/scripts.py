@@ -19,7 +19,7 @@ async def run_script(step: Step) -> None:
     step.stage.evaluations.append({"index": step.index, "script": action["script"], "valeur": value})
     await step.settle(watch)
     if unmet := _unmet(action, value):
-        got = cut(step.stage.redactor.text(_json(value)), 300)
+        got = cut(_json(step.stage.redactor.data(value)), 300)
         raise Failure("assertion_echouee", f"The script gave {got}, which does not {unmet}.")
 
 

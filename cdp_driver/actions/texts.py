@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Literal
 
 from cdp_driver.actions.fields import Field
-from cdp_driver.actions.readback import is_reformatted, is_same
+from cdp_driver.actions.readback import is_only_grouped, is_reformatted, is_same
 from cdp_driver.errors import Failure, Gone
 from cdp_driver.keyboard import NAMED, parse_chord
 from cdp_driver.page.frame import value_of
@@ -70,7 +70,7 @@ async def type_secret(field: Field) -> None:
         await delivered(press(step.stage.tab.session, NAMED["shift"]))  # For a form that checks itself on keyup.
         got = await _read(field, secret)
     # A form that sends itself once the code is complete may empty the field afterwards.
-    if got != secret and (field.facts["type"] == "password" or not is_reformatted(secret, got, "")):
+    if got != secret and (field.facts["type"] == "password" or not is_only_grouped(secret, got)):
         raise field.refusal("did not take the secret whole. Check its format and its length.")
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import click
 
 from cdp_driver import limits
-from cdp_driver.options import Options
+from cdp_driver.options import BACKENDS, TRANSPORTS, Options
 from cdp_driver.scenario.language import WAIT_MODES
 
 F = TypeVar("F", bound=Callable[..., None])
@@ -78,9 +78,7 @@ IDENTITY = [
 DEBUG = [
     value("--trace", "trace", "FILE", "Write every CDP message to this file.", type=FILE),
     flag("--trace-complet", "complete_trace", "Keep cookies and images in the trace."),
-    choice(
-        "--transport", "transport", ("websocket", "pipe"), "By default the pipe with credentials, else the websocket."
-    ),
+    choice("--transport", "transport", TRANSPORTS, "By default the pipe with credentials, else the websocket."),
     value("--cdp-url", "cdp_url", "URL", "Drive a browser that is already running, and leave it running."),
     value("--intention", "intention", "TEXT", "Why, for the journal."),
 ]
@@ -98,7 +96,7 @@ ACT = [
     value("--output", "output", "FILE", "The capture's file; the numbered one gets _som in its name.", type=FILE),
     flag("--som-brut", "raw_numbers", "Number afresh for every action."),
     flag("--no-evaluer", "no_scripts", "Refuse evaluer and cdp actions."),
-    choice("--llm", "llm", ("local", "claude"), "Who sees images: Ollama on this machine, or Anthropic's API."),
+    choice("--llm", "llm", BACKENDS, "Who sees images: Ollama on this machine, or Anthropic's API."),
     value("--llm-modele", "llm_model", "NAME", "The model, in place of the default."),
     flag("--llm-distant", "llm_remote", "Allow an Ollama host or model that is not on this machine."),
 ]

@@ -21,7 +21,6 @@ class World:
 
     def __init__(self, session: Session, context: Json) -> None:
         self.session, self.id, self.unique_id = session, context["id"], context["uniqueId"]
-        self.origin: str = context["origin"]
         self.modules: set[str] = set()
         self._document: Reply | None = None
         self.adopted: dict[int | str, int] = {}  # Closed shadow roots by node, and child frames' owners by frame.
@@ -98,9 +97,9 @@ class Frame:
     async def element(self, key: int) -> "Element":
         return Element(self, await self.world(), key)
 
-    async def prepare(self, *, listeners: bool = False) -> None:
+    async def prepare(self) -> None:
         """Hand the scripts what only the protocol sees: closed shadow roots and child frames."""
-        await self.inspect("dom.frameId", None, listeners=listeners)
+        await self.inspect("dom.frameId", None, listeners=False)
 
     async def inspect(self, function: str, *arguments: object, listeners: bool = True) -> Any:
         """A call that must see the whole document. It is sent at once, and again only if it missed a closed root."""

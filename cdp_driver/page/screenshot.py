@@ -44,7 +44,7 @@ async def secret_rects(
     tab: Tab, frame: Frame, spans: Callable[[str], Iterable[tuple[int, int]]], holds: Callable[[str], bool]
 ) -> list[Rect]:
     """Where a frame and those inside it show a secret: fields that were given one, and text that spells one."""
-    await frame.prepare(listeners=False)
+    await frame.prepare()
     seen = await frame.call("cover.gather", secrecy="secret")
     text = seen["text"]
     parts = [[len(text[:end].encode("utf-16-le")) // 2 for end in span] for span in spans(text)]

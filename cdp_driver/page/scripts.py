@@ -1,4 +1,4 @@
-"""The in-page modules. Each is one .js file that adds itself to `dw`, and is loaded when first used."""
+"""The in-page modules. Those of the isolated world add themselves to `dw`, and are loaded when first used."""
 
 import os
 import re

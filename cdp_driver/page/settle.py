@@ -81,9 +81,12 @@ class Watch:
         deadline = trio.current_time() + self._timeout
         while True:
             await self._see_navigation_through(deadline)
-            with suppress(Gone):
+            try:
                 if await self._calm_down(self._window.tab, deadline):
                     break
+            except Gone:
+                if trio.current_time() > deadline + GRACE:
+                    raise
         for frame in _watched(self._window.tab):
             if frame.own_world:
                 frame.own_world.start("activity.end", self.unsettled is not None)

@@ -98,10 +98,11 @@ class Plan:
             if options.no_scripts and action["type"] in SCRIPTED:
                 raise Failure("scenario_invalide", f"Action {index} is {action['type']}, which --no-evaluer forbids.")
         at_launch = options.proxy or options.certificate or options.ignore_tls_errors or options.transport == "pipe"
-        files = [os.path.realpath(path) for path in (options.output, options.trace) if path]
-        kept = {
-            os.path.realpath(path) for path in (options.save_session, options.resume_session, options.secrets) if path
-        }
+        # The one file that may be both read and written is a session.
+        files = [os.path.realpath(path) for path in (options.output, options.trace, options.save_session) if path]
+        kept = {os.path.realpath(path) for path in (options.secrets, options.certificate) if path}
+        if options.resume_session:
+            kept |= {os.path.realpath(options.resume_session)} - {os.path.realpath(options.save_session or os.devnull)}
         clashes = {
             "--proxy, --certificat, --ignore-tls-errors and the pipe are set when a browser starts, so --cdp-url "
             "cannot take them": options.cdp_url and at_launch,

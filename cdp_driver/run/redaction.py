@@ -8,7 +8,7 @@ MASK = "***"
 SHORT = 6  # A secret shorter than this would match all over a page, so it is masked by field only.
 OWN_KEYS = frozenset(
     (
-        *("capture", "capture_som", "chemin", "image_diff", "reference", "session", "trace"),
+        *("capture", "capture_som", "chemin", "image_diff", "reference", "session"),
         *("a11y_tree_fichier", "texte_page_fichier", "valeur_fichier"),
         *("erreur", "type", "effets", "operation_id", "transport", "som_resolution", "niveau_confiance", "verdict"),
     )
@@ -40,10 +40,11 @@ class Redactor:
         self._secrets.add(secret)
 
     def learn_login(self, user: str, password: str) -> None:
-        """However short the password, the header that carries it is long enough to be found."""
+        """However short the password, its place in a URL and the header that carries it can be found."""
         from base64 import b64encode
 
         self.learn(password)
+        self._patterns.append(re.compile(f"(?<=:){_spelled(password)}(?=@)"))
         self.learn(b64encode(f"{user}:{password}".encode()).decode())
 
     def text(self, text: str) -> str:
@@ -84,7 +85,7 @@ class Redactor:
         return MASK if isinstance(value, int) and len(str(value)) >= SHORT and str(value) in self._secrets else value
 
     def record(self, value: Any) -> Any:
-        """Mask a result or a journal line. Their keys, codes and paths are Diwall's own words, and stay."""
+        """Mask a result. Its keys, codes and paths are Diwall's own words, and stay."""
         if not self:
             return value
         if isinstance(value, list):

@@ -19,7 +19,7 @@ Zone = tuple[float, float, float, float]
 class Reference(NamedTuple):
     path: str
     png: bytes
-    zones: list[Zone]  # Those that were excluded when it was saved.
+    zones: list[Zone]  # Where the excluded elements stood when it was saved.
     url: str | None = None  # As the journal keeps it.
 
 

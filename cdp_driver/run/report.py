@@ -33,22 +33,29 @@ class Page(NamedTuple):
     status: int | None
     visited: int
     tabs: list[Json]
+    outside: int
     lost: bool
 
-    @classmethod
-    def of(cls, stage: Stage, signals: Signals) -> "Page":
-        window = stage.window
-        signals.reasons += _doubts(stage)
-        if not window.open_tabs:
-            return cls(None, None, pages_visited(stage), [], lost=True)
-        tab = window.tab
-        signals.check_response(tab)
-        tabs = [
-            {"index": n, "url": other.main.url, "courant": other is tab} for n, other in enumerate(window.open_tabs)
-        ]
-        url = tab.main.url if tab.documents or tab.main.url != "about:blank" else None
-        status = tab.response and tab.response.status
-        return cls(url, status, pages_visited(stage), tabs if len(tabs) > 1 else [], lost=bool(tab.session.ended))
+
+def conclude(stage: Stage, signals: Signals) -> Page:
+    """Raise the last signals, and note where the visit ended."""
+    window = stage.window
+    signals.reasons += _doubts(stage)
+    if not window.open_tabs:
+        return Page(None, None, pages_visited(stage), [], 0, lost=True)
+    tab = window.tab
+    signals.check_response(tab)
+    tabs = [{"index": n, "url": other.main.url, "courant": other is tab} for n, other in enumerate(window.open_tabs)]
+    url = tab.main.url if tab.documents or tab.main.url != "about:blank" else None
+    status = tab.response and tab.response.status
+    return Page(
+        url,
+        status,
+        pages_visited(stage),
+        tabs if len(tabs) > 1 else [],
+        stage.numbers.outside(tab),
+        lost=bool(tab.session.ended),
+    )
 
 
 def pages_visited(stage: Stage) -> int:
@@ -70,7 +77,7 @@ def build(stage: Stage, page: Page, seen: Json, progress: Progress, signals: Sig
     compass = _telling(url_courante=url, onglets=[tab | {"url": brief(tab["url"])} for tab in page.tabs])
     if url:
         compass["titre_page"] = brief(progress.title)
-    compass |= _telling(som_hors_viewport=numbers.outside, modeles=models_used(stage))
+    compass |= _telling(som_hors_viewport=page.outside, modeles=models_used(stage))
     state = signals.state(failed=failed)
     if page.lost:
         state |= {"pret_a_agir": False, "niveau_confiance": "faible", "raisons": [*state["raisons"], LOST]}

@@ -17,7 +17,7 @@ FORMAT = 1
 class Session(NamedTuple):
     url: str | None
     cookies: list[Json]
-    origins: list[Json]  # Each with `origin`, its storage, and `top` if it lay in a frame of another site.
+    origins: list[Json]  # Each with `origin`, its storage, and `top`, the origin whose partition it lies in.
     scroll: dict[str, list[Json]]  # By the URL of the frame; the main one has "".
     numbering: Json | None
     secrets: list[tuple[str, str]]  # The host and key of those used so far, which stay masked. Never a value.

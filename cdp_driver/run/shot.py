@@ -21,7 +21,9 @@ def send_command(call: Call, options: Options, method: str, params: str) -> None
         action = check_action({"type": "cdp", "methode": method, "params": parse(params.encode(), yaml=False)})
     except ValueError as error:
         raise Failure("usage_invalide", f"METHOD must be a name and PARAMS a JSON object: {error}.") from None
-    _carry_out(call, Plan(call, options._replace(capture=False), {"actions": [action]}, needs_url=False))
+    plan = Plan(call, options._replace(capture=False), {"actions": [action]}, needs_url=False)
+    plan.settings = plan.settings._replace(max_pages=0)  # The one command is the whole call.
+    _carry_out(call, plan)
     assert call.result
     call.result = {"resultat": call.result["etapes"][0].pop("resultat"), **call.result}
 

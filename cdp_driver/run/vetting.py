@@ -5,7 +5,7 @@ from typing import get_args, get_type_hints
 
 from cdp_driver import limits
 from cdp_driver.errors import Failure
-from cdp_driver.options import Options
+from cdp_driver.options import BACKENDS, TRANSPORTS, Options
 from cdp_driver.scenario.language import WAIT_MODES
 
 RANGES = {
@@ -14,7 +14,7 @@ RANGES = {
     "timeout_ms": (1, limits.TIMEOUT_MS),
     "max_characters": (1, 2**63),
 }
-CHOICES = {"wait_until": WAIT_MODES, "transport": ("websocket", "pipe"), "llm": ("local", "claude")}
+CHOICES = {"wait_until": WAIT_MODES, "transport": TRANSPORTS, "llm": BACKENDS}
 
 
 def vetted(options: object) -> Options:

@@ -55,7 +55,7 @@ class Visit:
         except Exception as error:
             failure = as_failure(error)
             await self._look_after_failure()
-        self._page = report.Page.of(self.stage, self.signals)
+        self._page = report.conclude(self.stage, self.signals)
         try:
             await self._keep_state()
         except Failure as second:
@@ -65,8 +65,14 @@ class Visit:
         if failure:
             raise failure
 
+    def require_all_steps(self) -> None:
+        if cap := self.progress.cap:
+            raise Failure(
+                "usage_invalide", f"The cap {cap} stopped the actions, so this is not the page that was meant."
+            )
+
     def result(self, *, failed: bool) -> Json:
-        page = self._page or report.Page.of(self.stage, self.signals)
+        page = self._page or report.conclude(self.stage, self.signals)
         return report.build(self.stage, page, self.seen, self.progress, self.signals, failed=failed)
 
     async def _open(self, url: str | None) -> None:
@@ -127,7 +133,10 @@ class Visit:
                     self.progress.title = await self.signals.glance(stage.tab)
                     await observe.check_sign_in(stage, self.signals)
                     self.camera = await observe.observe(stage, self.seen, scoped=scoped)
-                if stage.tab.main.document == document or attempt == LOOKS:
+                if stage.tab.main.document == document:
+                    return
+                if attempt == LOOKS:
+                    stage.reasons.append("The page kept navigating, so what is shown may not all be of one page.")
                     return
             except Gone:
                 if attempt == LOOKS:

@@ -63,7 +63,10 @@ async def _watch(watching: Watching, path: str, reference: Reference | None, vis
         from cdp_driver.actions.selectors import matches
 
         tab = stage.tab
-        await tab.spare(lambda frame: frame.inspect("view.still", listeners=False), list(tab.frames.values()))
+        if visit.options.cdp_url:
+            stage.reasons.append("The page is the caller's, so its animations were not stilled.")
+        else:
+            await tab.spare(lambda frame: frame.inspect("view.still", listeners=False), list(tab.frames.values()))
         rects.clear()
         for selector in watching.selectors:
             if not (await matches(tab.main, selector))["shown"]:
@@ -72,6 +75,7 @@ async def _watch(watching: Watching, path: str, reference: Reference | None, vis
 
     visit.before_look = hold_still
     await visit.run(visit.plan.url)
+    visit.require_all_steps()
     assert visit.camera
     boxes = map(visit.camera.box, rects)
     zones: list[Zone] = [(x - 1, y - 1, width + 2, height + 2) for x, y, width, height in boxes]

@@ -184,7 +184,7 @@ dw.names = (() => {
   }
 
   return {
-    brief, checked, content, describe, hint, isDisabled, isEditor, isField, isSecret, name, plainName, role, statedName, subjectOf, value,
+    brief, checked, content, describe, hint, isDisabled, isEditor, isField, isSecret, name, plainName, role, statedName, subjectOf,
     concealed,
   };
 })();

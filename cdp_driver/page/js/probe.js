@@ -1,4 +1,4 @@
-// The only code that lives in the page's own world, for what no other world can see: its timers and its listeners.
+// The only code that stays in the page's own world, for what no other world can see: its timers and its listeners.
 // It starts before the page's scripts and keeps the built-ins of that moment. A `const` is no property of the window.
 const diwallProbe = (() => {
   const { apply, getOwnPropertyDescriptor, ownKeys } = Reflect;

@@ -5,8 +5,7 @@ dw.query = (() => {
   const TOKENS = new RegExp(`:has-text\\(\\s*(${QUOTED}|[^)]*)\\s*\\)|${QUOTED}|\\\\[0-9a-fA-F]{1,6} ?|\\\\.|.`, "gs");
   const NOT_TEXT = "html, head, script, style, noscript, template, title";
 
-  // A form's own properties give way to the names of its fields.
-  const is = (el, css) => Element.prototype.matches.call(el, css);
+  const { matches: is } = dw.dom;
   const isQuoted = (text) => new RegExp(`^(${QUOTED})$`, "s").test(text);
   const unquote = (text) => isQuoted(text) ? text.slice(1, -1).replace(/\\(.)/gs, "$1") : text;
   const parentOf = (el) => el.parentElement ?? el.getRootNode().host ?? null;

@@ -148,3 +148,9 @@ def test_a_new_numbering_follows_the_page(diwall, site):
     result = diwall.act(url, do("numeroter"), {"id": 1}, {"id": 1}, do("numeroter"), {"id": 1}).ok()
     assert site.told == ["open", "open", "item"]
     assert result["etapes"][0].keys() == {"index", "type", "duree_ms", "effets"}
+
+
+def test_only_a_plain_click_is_forced_by_script(diwall, site):
+    url = site.page('<button id="b" hidden onclick="tell(1)">Go</button>')
+    diwall.act(url, do("cliquer", selecteur="#b", force=True, bouton="droit", timeout_ms=1)).failed("element_masque")
+    assert site.told == []

@@ -180,3 +180,23 @@ def test_a_code_is_spread_over_its_boxes_only_if_the_page_leads_on(diwall, site)
     assert not any("valeur" in mark for mark in result["elements_som"])
     diwall.act(site.page(boxes.replace("LEAD", "")), step).failed("valeur_refusee")
     assert site.told[6:] == ["4"]
+
+
+def test_a_secret_that_the_page_alters_is_refused_and_a_short_one_is_not_quoted(diwall, site):
+    store(diwall, code="012345", pin="4821")
+    url = site.page('<input id="n" oninput="this.value = Number(this.value)"><input id="p">')
+    diwall.act(url, fill_secret("#n", "code")).failed("valeur_refusee")
+    result = diwall.act(url, fill_secret("#p", "pin"), js("p.value", attendu="x")).failed("assertion_echouee")
+    assert "4821" not in result["message"]
+
+
+def test_a_session_is_never_saved_over_the_secrets_file(diwall, site):
+    file = diwall.write("team.json", {"password": SECRET})
+    diwall.act(site.page(""), "--secrets", file, "--sauver-session", file).failed("usage_invalide", 2)
+    assert json.loads(file.read_text()) == {"password": SECRET}
+
+
+def test_a_short_password_in_a_url_is_masked(diwall, site):
+    site.serve("/", Response(status=204))
+    result = diwall.act(site.url().replace("//", "//bob:abc12@")).failed("navigation_echouee")
+    assert "abc12" not in result.stdout

@@ -141,3 +141,10 @@ def test_a_model_describes_the_change_and_sees_neither_secrets_nor_excluded_zone
         [0, 0, 0],
     ]
     assert diwall.journal()[1]["modeles"] == [{"llm": "local", "modele": "qwen3-vl:2b", "hors_machine": False}]
+
+
+def test_no_reference_is_saved_from_a_scenario_that_a_cap_stopped(diwall, site):
+    diwall.env["DIWALL_CONF"] = str(diwall.write("conf.json", {"navigation": {"max_actions_par_run": 1}}))
+    steps = [{"type": "pause", "ms": 0}] * 2
+    diwall.call("watch", "--url", site.page("Hello"), "--sauver-reference", *steps).failed("usage_invalide", 2)
+    assert not list(diwall.folder.rglob("reference.png"))
