@@ -15,6 +15,7 @@ const diwallProbe = (() => {
   const LONGEST_DEBOUNCE = 1000;
   const LONGEST_INTERVAL = 500; // A caret blinks more slowly.
   const DELEGATING_TYPES = 25;
+  const UNSURE = ":not(a[href], button, input, select, textarea, option)"; // These are controls, listener or none.
 
   // A rhythm is one callback with one delay. One that sets itself again with no action in between is a clock.
   const rhythms = { __proto__: null };
@@ -64,7 +65,7 @@ const diwallProbe = (() => {
       const own = listenersOf(el);
       const kind = own.click ? "click" : own.mousedown || own.mouseup || own.pointerdown || own.pointerup || own.dblclick ? "press" : "";
       if (kind) dispatch(el, new NativeEvent(`diwall:${ownKeys(own).length > DELEGATING_TYPES ? "delegate" : kind}`));
-      if (shadowOf(el)) announceIn(inRoot(shadowOf(el), "*"), listenersOf);
+      if (shadowOf(el)) announceIn(inRoot(shadowOf(el), UNSURE), listenersOf);
     }
   }
 
@@ -97,8 +98,8 @@ const diwallProbe = (() => {
       closedRoots[closedRoots.length++] = root;
     },
     announce(listenersOf) {
-      announceIn(inDocument(document, "*"), listenersOf);
-      for (let index = 0; index < closedRoots.length; index++) announceIn(inRoot(closedRoots[index], "*"), listenersOf);
+      announceIn(inDocument(document, UNSURE), listenersOf);
+      for (let index = 0; index < closedRoots.length; index++) announceIn(inRoot(closedRoots[index], UNSURE), listenersOf);
     },
     mute() {
       for (const name in log) if (typeof log[name] === "function") log[name] = () => {};
