@@ -55,7 +55,8 @@ def make_folder(path: str) -> None:
 
 def check_writable(folder: str, file: str | None = None) -> None:
     """Learn before acting that the result could not be kept."""
-    make_folder(folder)
+    with writing(file or folder):  # The working folder may be gone.
+        make_folder(folder)
     if file and os.path.isdir(file):
         raise Failure("ecriture_impossible", f"Cannot write {file}: it is a folder.")
     if not os.access(file if file and os.path.exists(file) else folder, os.W_OK):

@@ -53,7 +53,7 @@ class Plan:
             self.open_model()
         self.launch = self._launch(call)
         for path in filter(None, (options.output, options.save_session, options.trace)):
-            check_writable(os.path.dirname(os.path.abspath(path)), path)
+            check_writable(os.path.dirname(path) or ".", path)
         if options.output_dir:
             check_writable(options.output_dir)
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 from cdp_driver.errors import Failure
-from cdp_driver.files import replace_file, write_file
+from cdp_driver.files import check_writable, replace_file, write_file
 
 
 @contextmanager
@@ -48,3 +48,11 @@ def test_threads_may_replace_one_file(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda content: replace_file(str(tmp_path / "file"), content), contents))
     assert (tmp_path / "file").read_bytes() in contents
+
+
+def test_a_working_folder_that_is_gone_is_a_fault_of_the_file(tmp_path, monkeypatch):
+    (gone := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
+    with pytest.raises(Failure, match=r"Cannot write capture\.png: No such file"):
+        check_writable(".", "capture.png")
