@@ -23,7 +23,7 @@ class Fingerprint(TypedDict):
     core: str
     rung: int | None  # None: nothing told it from its twins.
     digest: str
-    anchors: list[str]  # Pieces of its row that must still be there.
+    anchors: list[str]  # Pieces of its row, or of what it acts on, that must still be there.
     title: str
     loose: str  # The core without the numbers that may be counters, if that too was its own. Else empty.
     raw: str  # All the text of its row.
@@ -81,7 +81,7 @@ def _fingerprint(family: Family, facts: dict[str, Any], members: list[Member], t
         core=facts["levels"][0],
         rung=rung,
         digest="" if rung is None else _digest(facts, rung, members),
-        anchors=_anchors(facts, family[1][0], tally, alone=len(members) == 1),
+        anchors=[*_anchors(facts, family[1][0], tally, alone=len(members) == 1), *facts["matter"]],
         title=facts["title"],
         loose=facts["loose"] if tally[facts["loose"]] == 1 else "",
         raw=facts["raw"],
@@ -106,7 +106,7 @@ def fitting(fingerprint: Fingerprint, members: list[Member]) -> list[Member]:
 
 
 def anchored(fingerprint: Fingerprint, facts: dict[str, Any]) -> bool:
-    return set(fingerprint["anchors"]) <= set(facts["parts"])
+    return set(fingerprint["anchors"]) <= {*facts["parts"], *facts["matter"]}
 
 
 def is_exported(value: Any) -> bool:

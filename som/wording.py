@@ -80,7 +80,7 @@ def compact(marks: list[Facts]) -> str:
 def _shortened(texts: list[str], width: int) -> list[str]:
     """Texts that start alike lose their middle, and keep the place where they part."""
     ordered = sorted(set(texts))
-    alike = [0, *(len(commonprefix(pair)) for pair in pairwise(ordered)), 0]  # noqa: RUF071 (these are no paths)
+    alike = [len(commonprefix(pair)) for pair in pairwise(["", *ordered, ""])]  # noqa: RUF071 (these are no paths)
     short = {}
     for text, common in zip(ordered, map(max, pairwise(alike)), strict=True):
         short[text] = cut(text, width)

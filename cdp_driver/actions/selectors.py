@@ -11,7 +11,7 @@ Redact = Callable[[str], str]
 
 
 async def matches(frame: Frame, selector: str) -> Json:
-    """How many elements fit (`present`), and how many of those are visible (`shown`)."""
+    """How many elements fit (`present`), how many are visible (`shown`), and if one is not faded out (`seen`)."""
     found: Json = await frame.call("query.find", selector)
     if found.get("invalid"):
         message = f'{selector} is not a valid selector. Use CSS, with :has-text("…"), or text=….'

@@ -54,7 +54,7 @@ async def perform(step: Step) -> Json:
     function: Callable[[Step], Awaitable[None]] = getattr(import_module(f"cdp_driver.actions.{family}"), name)
     if family not in ONLOOKERS:
         stage.before = stage.whereabouts()
-    stage.window.answer = {"accept": action.get("dialogue") == "accepter"}
+    stage.window.answer = {"accept": action["dialogue"] == "accepter"} if "dialogue" in action else {}
     if "reponse" in action:
         stage.window.answer["promptText"] = action["reponse"]
     try:
@@ -64,6 +64,6 @@ async def perform(step: Step) -> Json:
             step.account["effets"] = step.effects or ["aucun"]
         raise
     finally:
-        stage.window.answer = {"accept": False}
+        stage.window.answer = {}
     head = {"index": step.index, "type": action["type"], "duree_ms": round((trio.current_time() - began) * 1000)}
     return head | step.account | {"effets": step.effects or ["aucun"]}

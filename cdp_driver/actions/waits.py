@@ -16,8 +16,8 @@ from som.wording import quoted
 
 STATES: dict[str, tuple[str, Callable[[Json], bool]]] = {
     "attendre": ("to be in the page", lambda found: found["present"] > 0),
-    "attendre_selecteur_present": ("to be visible", lambda found: found["shown"] > 0),
-    "attendre_absence": ("to be gone or hidden", lambda found: not found["shown"]),
+    "attendre_selecteur_present": ("to be visible", lambda found: found["seen"]),
+    "attendre_absence": ("to be gone or hidden", lambda found: not found["seen"]),
 }
 
 
@@ -35,7 +35,7 @@ async def for_text(step: Step) -> None:
     wanted = " ".join(step.action["texte"].split())
 
     async def holds() -> bool:
-        return wanted in " ".join((await read_text(step.stage.tab, step.stage.tab.main)).split())
+        return wanted in " ".join((await read_text(step.stage.tab, step.stage.tab.main, faded=False)).split())
 
     await _poll(step, holds, f"the visible text {quoted(wanted)}")
 

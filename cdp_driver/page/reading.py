@@ -11,10 +11,11 @@ Row = tuple[int, Json]
 Redact = Callable[[str], str]
 
 
-async def read_text(tab: Tab, frame: Frame, scope: int | None = None) -> str:
-    parts = await frame.inspect("reading.text", scope, listeners=False)
+async def read_text(tab: Tab, frame: Frame, scope: int | None = None, *, faded: bool = True) -> str:
+    parts = await frame.inspect("reading.text", scope, faded, listeners=False)
     children = [tab.frames[part["frame"]] for part in parts if isinstance(part, dict) and part["frame"] in tab.frames]
-    inner = dict(zip((c.id for c in children), await tab.spare(lambda c: read_text(tab, c), children), strict=True))
+    read = await tab.spare(lambda child: read_text(tab, child, faded=faded), children)
+    inner = dict(zip((child.id for child in children), read, strict=True))
     texts = (part.strip() if isinstance(part, str) else inner.get(part["frame"]) for part in parts)
     return "\n".join(filter(None, texts))
 

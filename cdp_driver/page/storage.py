@@ -1,7 +1,7 @@
 """Carry cookies and each origin's storage out of a browser and into another, unseen by any server."""
 
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
 import trio
@@ -10,6 +10,7 @@ from cdp_driver import limits
 from cdp_driver.errors import Failure, Json
 from cdp_driver.page.frame import Frame
 from cdp_driver.page.navigate import go_to, until
+from cdp_driver.page.tab import Tab
 from cdp_driver.page.window import Window
 
 # An origin, and the top origin whose partition it lies in: the same, unless it was in a frame of another host.
@@ -46,44 +47,41 @@ async def read_origins(window: Window, *, may_leave: bool) -> tuple[dict[Place, 
     states: dict[Place, Json] = {}
     missed: list[str] = []
 
-    @contextmanager
-    def reporting(origin: str) -> Iterator[None]:
+    async def read(tab: Tab, place: Place, frame: Frame | None) -> None:
         try:
             with trio.fail_after(ORIGIN_SECONDS):
-                yield
+                found = await (frame or await _enter(tab, place)).call("storage.read", secrecy="private")
         except (Failure, trio.TooSlowError) as error:
             if window.root.ended:
                 raise
-            missed.append(f"{origin}: {str(error) or 'it did not answer'}")
-
-    async def read(place: Place, frame: Frame) -> None:
-        found = await frame.call("storage.read", secrecy="private")
-        states[place] = found["state"]
+            missed.append(f"{place[0]}: {str(error) or 'it did not answer'}")
+            return
         missed.extend(f"{place[0]}: {what}" for what in found["skipped"])
+        # Each tab has a session storage of its own. Of two values under one name, the first read stays.
+        kept = states.setdefault(place, found["state"])["sessionStorage"]
+        names = {item["name"] for item in kept}
+        kept += [item for item in found["state"]["sessionStorage"] if item["name"] not in names]
 
-    tab = window.tab
-    live = {place_of(frame.origin, tab.main.origin): frame for frame in reversed(tab.frames.values())}
-    visited = list(dict.fromkeys(place_of(*seen) for each in (tab, *window.tabs) for seen in each.origins))
-    missed += [
-        f"{origin}: past the limit of {limits.SESSION_ORIGINS} origins"
-        for origin, _ in visited[limits.SESSION_ORIGINS :]
-    ]
-    del visited[limits.SESSION_ORIGINS :]
-    for place in visited:
-        if place in live:
-            with reporting(place[0]):
-                await read(place, live[place])
-    if tab.main.url.startswith("file:") and await tab.main.call("storage.isUsed"):
+    current = window.tab
+    if current.main.url.startswith("file:") and await current.main.call("storage.isUsed"):
         missed.append("file: the storage of a local file belongs to no origin")
-    left = [place for place in visited if place not in live]
+    seen = ((tab, place_of(*origin)) for tab in (current, *window.tabs) for origin in tab.origins)
+    visits = list(dict.fromkeys((current if tab.session.ended else tab, place) for tab, place in seen))
+    for _, (origin, _) in visits[limits.SESSION_ORIGINS :]:
+        missed.append(f"{origin}: past the limit of {limits.SESSION_ORIGINS} origins")
+    left = []
+    for tab, place in visits[: limits.SESSION_ORIGINS]:
+        if frame := next((f for f in tab.frames.values() if place_of(f.origin, tab.main.origin) == place), None):
+            await read(tab, place, frame)
+        else:
+            left.append((tab, place))
     if not may_leave:
-        missed += [f"{origin}: no longer open in the caller's tab" for origin, _ in left]
+        missed += [f"{place[0]}: no longer open in the caller's tab" for _, place in left if place not in states]
     elif left:
         async with _offline(window):
-            for place in left:
-                with reporting(place[0]):
-                    await read(place, await _enter(window, place))
-    return states, missed
+            for tab, place in left:
+                await read(tab, place, None)
+    return states, list(dict.fromkeys(missed))
 
 
 async def write_origins(window: Window, states: dict[Place, Json]) -> None:
@@ -92,7 +90,7 @@ async def write_origins(window: Window, states: dict[Place, Json]) -> None:
     tab = window.tab
     async with _offline(window):
         for place, state in states.items():
-            await (await _enter(window, place)).call("storage.write", state, secrecy="private")
+            await (await _enter(tab, place)).call("storage.write", state, secrecy="private")
         await go_to(tab, "about:blank", ORIGIN_SECONDS)
         await until(tab, lambda: "load" in tab.reached)
     tab.documents.clear()
@@ -108,9 +106,9 @@ async def _offline(window: Window) -> AsyncIterator[None]:
         window.interceptor.set_offline(False)
 
 
-async def _enter(window: Window, place: Place) -> Frame:
-    """Session storage belongs to a tab, so it is the current one that goes there."""
-    tab, (origin, top) = window.tab, place
+async def _enter(tab: Tab, place: Place) -> Frame:
+    """Session storage belongs to a tab, so that very tab must go there."""
+    origin, top = place
     await go_to(tab, f"{top}/", ORIGIN_SECONDS)
     await until(tab, lambda: "load" in tab.reached)
     if origin == top:

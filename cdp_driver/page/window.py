@@ -35,7 +35,7 @@ class Window:
         self.interceptor = Interceptor(profile.credentials)
         self.dialogs: list[Json] = []
         self.dialog_count = 0
-        self.answer: Json = {"accept": False}  # For a confirm or a prompt.
+        self.answer: Json = {}  # What the current action says of its dialogs.
         self.downloads: list[Download] = []
         self.tabs_refused = 0
         self.ready: Reply | None = None  # The last set-up command of the latest tab.
@@ -139,7 +139,8 @@ class Window:
         self._blank_announced = params["url"] in ("", "about:blank")
 
     def _answer_dialog(self, session: Session, params: Json) -> None:
-        answer = self.answer if params["type"] in ("confirm", "prompt") else {"accept": True}
+        answer = {"accept": params["type"] not in ("confirm", "prompt")}
+        answer |= self.answer if params["type"] != "alert" else {}
         session.send("Page.handleJavaScriptDialog", {"promptText": params.get("defaultPrompt", ""), **answer})
         self.dialog_count += 1
         if len(self.dialogs) < limits.LIST_ITEMS:

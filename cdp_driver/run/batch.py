@@ -19,7 +19,7 @@ COMMENT = re.compile(r"(?:^|\s)#")  # Within a URL, # starts a fragment.
 def capture_all(call: Call, options: Options, source: str, jobs: int, emit: Callable[[Json], None]) -> None:
     with call.interrupts.stopping_by(call.interrupts.check):
         urls = read_urls(source)
-        plan = Plan(call, options, {}, needs_url=False)
+        plan = Plan(call, options, {}, source, needs_url=False)
     for login in filter(None, map(login_of, urls)):
         call.redactor.learn_login(*login)
         if not (options.transport or options.cdp_url):

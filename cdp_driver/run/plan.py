@@ -27,10 +27,14 @@ FROM_SCENARIO = {
     "som_brut": "raw_numbers",
     "http_credentials": "http_credentials",
 }
+OTHER_FORMATS = (".jpg", ".jpeg", ".webp", ".gif", ".pdf")
 
 
 class Plan:
-    def __init__(self, call: Call, options: Options, scenario: Json, *, needs_url: bool = True) -> None:
+    def __init__(
+        self, call: Call, options: Options, scenario: Json, source: str | None = None, *, needs_url: bool = True
+    ) -> None:
+        """`source` is the file that the scenario, or a batch's URLs, came from."""
         given = {name: scenario[key] for key, name in FROM_SCENARIO.items() if key in scenario}
         self.options = options = options._replace(**{k: v for k, v in given.items() if not getattr(options, k)})
         self.actions: list[Json] = scenario.get("actions", [])
@@ -42,7 +46,7 @@ class Plan:
         self.vault: Vault | None = None
         self.model: Model | None = None
         self.proxy_login: tuple[str, str] | None = None
-        self._check_options()
+        self._check_options(source)
         self._resume()
         if needs_url and not (self.url or options.cdp_url):
             where = "The session file names no page" if self.session else "There is no page to open"
@@ -65,7 +69,7 @@ class Plan:
                 return cls(call, options, {})
             from cdp_driver.scenario.load import load_scenario
 
-            return cls(call, options, load_scenario(source))
+            return cls(call, options, load_scenario(source), source)
 
     @property
     def mutative(self) -> bool:
@@ -92,21 +96,22 @@ class Plan:
         except Failure:
             return None  # Another host's challenge. If it is the page's own, that is signalled.
 
-    def _check_options(self) -> None:
-        options = self.options
+    def _check_options(self, source: str | None) -> None:
+        options, image = self.options, self.options.output or ""
         for index, action in enumerate(self.actions):
             if options.no_scripts and action["type"] in SCRIPTED:
                 raise Failure("scenario_invalide", f"Action {index} is {action['type']}, which --no-evaluer forbids.")
         at_launch = options.proxy or options.certificate or options.ignore_tls_errors or options.transport == "pipe"
         # The one file that may be both read and written is a session.
         files = [os.path.realpath(path) for path in (options.output, options.trace, options.save_session) if path]
-        kept = {os.path.realpath(path) for path in (options.secrets, options.certificate) if path}
+        kept = {os.path.realpath(path) for path in (options.secrets, options.certificate, source) if path}
         if options.resume_session:
             kept |= {os.path.realpath(options.resume_session)} - {os.path.realpath(options.save_session or os.devnull)}
         clashes = {
             "--proxy, --certificat, --ignore-tls-errors and the pipe are set when a browser starts, so --cdp-url "
             "cannot take them": options.cdp_url and at_launch,
             "--output asks for an image, and --no-capture for none": options.output and not options.capture,
+            "A capture is a PNG, and --output names another format": image.lower().endswith(OTHER_FORMATS),
             "--trace-complet needs --trace FILE": options.complete_trace and not options.trace,
             "One file is named for two purposes, and would be overwritten": len({*files} - kept) < len(files),
         }

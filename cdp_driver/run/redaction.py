@@ -34,8 +34,10 @@ class Redactor:
         if len(secret.strip()) < SHORT:
             self._patterns += [_as_field(field_name, secret)] if field_name else []
         elif secret not in self._secrets:
-            # A style sheet may put it in capitals, and innerText then gives it so.
-            self._patterns += [re.compile(_spelled(form.strip())) for form in {secret, secret.upper()}]
+            # A page may change its case, or take out its spaces and hyphens to group it anew.
+            bare = re.sub("[ -]", "", secret)
+            forms = {secret, secret.upper(), secret.lower(), bare if len(bare) >= SHORT else secret}
+            self._patterns += [re.compile(_spelled(form.strip())) for form in forms]
             self._encoded |= _in_base64(secret)
         self._secrets.add(secret)
 
@@ -111,9 +113,14 @@ def _spelled_base64(form: str) -> str:
 
 
 def _spelled(text: str) -> str:
-    """A pattern for the text, each character of which may be escaped as in a URL, JSON or HTML."""
-    parts = re.findall(r"\s+|.", text, re.DOTALL)
-    return "".join(f"(?:{'|'.join(_blanks(part))})+" if part.isspace() else _character(part) for part in parts)
+    """A pattern for the text, which may be broken into groups, and escaped as in a URL, JSON or HTML."""
+    pattern, joined = "", False
+    for part in re.findall(r"\s+|.", text, re.DOTALL):
+        separates = part.isspace() or part in "+-"
+        pattern += "[ +-]?" if joined and not separates else ""
+        pattern += f"(?:{'|'.join(_blanks(part))})+" if part.isspace() else _character(part)
+        joined = not separates
+    return pattern
 
 
 def _blanks(run: str) -> list[str]:

@@ -109,6 +109,12 @@ dw.dom = (() => {
 
   const isOpaque = (el) => el.checkVisibility({ visibilityProperty: true, opacityProperty: true });
 
+  // Transparent where it could be seen, as a notice that waits for its turn. Further down, it may only wait for a scroll.
+  function isFaded(el) {
+    if (!el.checkVisibility() || el.checkVisibility({ opacityProperty: true })) return false;
+    return el.getBoundingClientRect().top < innerHeight;
+  }
+
   function focused() {
     let el = document.activeElement;
     while (el && shadowOf(el)?.activeElement) el = shadowOf(el).activeElement;
@@ -122,8 +128,8 @@ dw.dom = (() => {
   }
 
   return {
-    childrenOf, closest, contains, eachChild, eachText, fleeting, focused, hasText, hold, isOpaque, isRendered, isShown, isWordy,
-    labelsOf, matches, parentOf, roots, shadowOf, squeeze, styleOf,
+    childrenOf, closest, contains, eachChild, eachText, fleeting, focused, hasText, hold, isFaded, isOpaque, isRendered, isShown,
+    isWordy, labelsOf, matches, parentOf, roots, shadowOf, squeeze, styleOf,
     element: (key) => held[key],
     frameId: (el) => frameIds.get(el),
     // Only the protocol can see these two, so the driver hands them in.

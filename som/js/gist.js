@@ -29,6 +29,8 @@ dw.gist = (() => {
   const STATUS = /^(?:active|inactive|on|off|online|offline|open|closed|new|done|ok|ready|idle|busy|running|stopped|paused|queued|pending|waiting|failed|error|success|completed?|saved|saving|draft|paid|unpaid|shipped|enabled|disabled|read|unread|actif|inactif|en cours|terminé)\W*$/i;
   const PASSING = "output, [role=status], [role=alert], [role=timer], [class*=status], [class*=badge], [class*=error]";
 
+  const RENEWED = /updated|modified|changed|seen|last|synced|checked|refreshed|\btime|as of|à jour|modifié|derni[eè]r|aktualisiert|geändert|zuletzt|actualizad|últim/i;
+
   // Most texts have no trace of a time, and are spared the large patterns.
   const timeless = (text) => /ago|left|remaining|\b(?:in|il y a|dans|vor|hace) |now|day|instant|hier|hui|eben|heute|gestern|ahora|hoy|ayer/i.test(text)
     ? text.replace(RELATIVE, "~") : text;
@@ -61,9 +63,14 @@ dw.gist = (() => {
     })));
   }
 
+  const dates = (text) => mayBeDated(text) ? text.match(DATED) : null;
+
+  // A date with no time of day is no clock, unless the page says that it is renewed: it tells January's rent from February's.
+  const days = (pieces) => pieces.flatMap(({ text, source }) =>
+    mayBeDated(text) && !/\d:\d\d|\d{13}/.test(text) && !RENEWED.test(`${text} ${labelOf(source)}`) ? dates(text) ?? [] : []);
+
   return {
-    core, skeleton, timeless,
-    dates: (text) => mayBeDated(text) ? text.match(DATED) : null,
+    core, dates, days, skeleton, timeless,
     // A state that the row may leave while it stays the same row.
     isPassing: ({ text, source }) => STATUS.test(text) || Boolean(source && matches(source, PASSING) && !matches(source, dw.controls.ROWS)),
   };

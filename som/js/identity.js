@@ -1,7 +1,7 @@
 // What makes a control itself, as digests: no text of the page leaves with a fingerprint.
 dw.identity = (() => {
   const { contains, element, hold, isWordy, matches, parentOf } = dw.dom;
-  const { core, dates, isPassing, skeleton, timeless } = dw.gist;
+  const { core, dates, days, isPassing, skeleton, timeless } = dw.gist;
   const { hint, isEditor, isField, isSecret, plainName, statedName, subjectOf } = dw.names;
   const { BUTTONS, ancestor, census, headingOf, pieces, scopeOf, textOf } = dw.rows;
   const RECORD_KEY = /^data-(?!dw-|test|v-)(?:.+-)?(?:id|key|pk|uu?id)$/;
@@ -51,8 +51,25 @@ dw.identity = (() => {
   let touched = new WeakSet();
   for (const type of ["pointerdown", "input"]) addEventListener(type, (event) => event.composedPath().forEach((node) => touched.add(node)), true);
 
-  const fieldValues = (row) => (isField(row) ? [row] : [...row.querySelectorAll("input, textarea")].slice(0, 10))
-    .filter((field) => /text|search|email|url|tel|number|date/.test(field.type)).map((field) => field.value && isSecret(field) ? "" : untyped(field)).join("\n");
+  const fieldValues = (row) => (isField(row) ? [row] : [...row.querySelectorAll("input, textarea, select")].slice(0, 10))
+    .filter((field) => /text|search|email|url|tel|number|date|select/.test(field.type)).map((field) => field.value && isSecret(field) ? "" : untyped(field)).join("\n");
+
+  // Without the query, which is often signed afresh for each page.
+  const pictures = (row) => [...row.querySelectorAll("img[src]:not([src^='blob:'])")].slice(0, 3).map((img) => img.src.split("?")[0].slice(-200)).join();
+
+  // What a control without twins acts on, as in a queue that shows one request at a time: its heading, and its form's address.
+  function matterOf(el, headings) {
+    if (el.closest("nav, header, footer, aside, [role=navigation], [role=banner]")) return [];
+    const heading = headingOf(el, headings, (text) => core([{ text: "" }, { text }], true)[1]);
+    const form = subjectOf(el).form;
+    return [heading, form instanceof Element && Element.prototype.getAttribute.call(form, "action")?.split(/[?;#]/)[0]].filter(Boolean);
+  }
+
+  // A record may take two rows, with its name in the upper one.
+  function lineAbove(row, counts) {
+    const above = row.previousElementSibling;
+    return above?.localName === "tr" && !counts.has(above) ? core(pieces([above], () => false)).slice(0, 1) : [];
+  }
 
   // A bar that is repeated above and below the content is no list: each copy has its side.
   const landmarks = dw.dom.fleeting(() => ["main, [role=main]", "h1", "table"]
@@ -92,7 +109,7 @@ dw.identity = (() => {
     };
     const families = Map.groupBy(controls, kinOf);
     const countsOf = (kin) => counts.get(kin) ?? counts.set(kin, census(families.get(kin) ?? [])).get(kin);
-    return { names, kinOf, families, countsOf, headings: new Map() };
+    return { names, kinOf, families, countsOf, headings: new Map(), matters: new Map() };
   }
 
   function facts(el, scope, kin, page) {
@@ -115,7 +132,7 @@ dw.identity = (() => {
     const seat = `${location.hostname}${location.pathname}${route} ${mates.indexOf(el)}/${mates.length}`;
     const raw = [...called, ...context].map(({ text }) => text).join("\n");
     const exact = timeless(raw);
-    const [marks, record, values] = [attributes([subjectOf(el), row], isTelling), recordOf(el, row), fieldValues(row)];
+    const [marks, record, values] = [attributes([subjectOf(el), row], isTelling), recordOf(el, row), fieldValues(row) + pictures(row)];
     const [ownCore, aroundCore] = [core(called), gistOf(around)];
     let key = kin;
     const levels = [
@@ -127,16 +144,18 @@ dw.identity = (() => {
     ].map((level) => (key = digest(key, ...level)));
     const [sources, gists] = row === el && mode === "row" ? [called, ownCore] : [around, aroundCore];
     const parts = gists.filter((gist, index) => isWordy(gist) && (/\d/.test(gist) || !isPassing(sources[index])));
+    const shell = mode === "lone" ? shellOf(row) : "";
+    const matter = mode !== "lone" ? [...days(around), ...parts.length ? [] : lineAbove(row, counts)] : shell === "row" ? [] : matterOf(el, page.matters);
     return {
-      key: hold(el), kin, levels,
+      key: hold(el), kin, levels, shell,
       loose: digest(kin, seat, ...core(called, true), "", ...gistOf(context, true)),
       parts: parts.map((part) => digest(part)),
+      matter: matter.map((part) => digest(part)),
       numbered: parts.findIndex((part) => /\d/.test(part)),
       title: digest(...ownCore),
       raw: digest(raw),
       state: digest(raw, values),
       record: record && digest(record),
-      shell: mode === "lone" ? shellOf(row) : "",
       low: mode === "line" || row.localName === "tr" || row.getBoundingClientRect().height < ROW_HEIGHT,
       text: [label, ...around.map(({ text }) => text)].join(" · ").slice(0, 2000),
     };

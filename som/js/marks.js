@@ -1,6 +1,6 @@
 // The controls that a pointer can reach now, and the marker that each numbered one carries.
 dw.marks = (() => {
-  const { element, hold } = dw.dom;
+  const { contains, element, hold, styleOf } = dw.dom;
   const { belongs, box, clips, hitAt, isRoomy, overlap, pageBox, rectsOf, spots, uncut, union, viewOf, viewport } = dw.reach;
   const MARKER = "data-dw-som-id";
   let controls = [];
@@ -25,6 +25,10 @@ dw.marks = (() => {
       goTo(homeX, homeY);
     }
   }
+
+  // A disabled control often lets the pointer through, to what it lies in.
+  const reaches = (el, hit) => belongs(el, hit) ||
+    (hit !== null && dw.names.isDisabled(el) && styleOf(el).pointerEvents === "none" && contains(hit, el));
 
   // Whether scrolling the page or a panel could bring a box into `area`.
   function liesOutside({ el, boxed }, rect, area, page, era) {
@@ -78,7 +82,7 @@ dw.marks = (() => {
     const entries = withHitTest(whole, (hit) => candidates.flatMap((candidate) => {
       if (candidate.frame) return [candidate];
       const { el, rect, all, away } = candidate;
-      const hits = ([x, y]) => belongs(el, hit(x, y));
+      const hits = ([x, y]) => reaches(el, hit(x, y));
       // In a frame every point is kept, since the page around it may cover some.
       const points = framed ? all.filter(hits) : undefined;
       const centre = [(rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2];

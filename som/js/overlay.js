@@ -72,7 +72,7 @@ dw.overlay = (() => {
         for (const line of range.getClientRects()) grid.add(overlap(grown(line, 0, -0.15 * line.height), area), "text");
       }
     };
-    walk(document.documentElement);
+    if (document.documentElement) walk(document.documentElement);
   }
 
   // Top left corners, best first. Each lies along a side of the box or inside it, never off a corner.
@@ -152,7 +152,7 @@ dw.overlay = (() => {
     const origin = { left: -scrollX, top: -scrollY };
     layer = block(host.attachShadow({ mode: "closed" }), area, origin,
       "right:auto;bottom:auto;margin:0;padding:0;border:0;background:none;overflow:clip;pointer-events:none;direction:ltr;" +
-      `font:bold 12px/${HEIGHT}px sans-serif;color:#fff;text-align:center;white-space:nowrap;zoom:${1 / (document.documentElement.currentCSSZoom ?? 1)}`);
+      `font:bold 12px/${HEIGHT}px sans-serif;color:#fff;text-align:center;white-space:nowrap;zoom:${1 / (document.documentElement?.currentCSSZoom ?? 1)}`);
     for (const { rect, colour } of marks) block(layer, rect, area, `outline:1px solid ${colour}`);
     for (const { id, label, colour, css } of marks) block(layer, label, area, `background:${colour};${css}`).textContent = id;
     layer.popover = "manual";
@@ -164,8 +164,8 @@ dw.overlay = (() => {
   }
 
   function show() {
-    document.documentElement.append(host);
-    layer.showPopover();
+    document.documentElement?.append(host);
+    if (host.isConnected) layer.showPopover();
   }
 
   return { arrange, prepare, show, erase: () => host?.remove() };

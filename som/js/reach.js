@@ -109,6 +109,7 @@ dw.reach = (() => {
 
   // The whole page, in the viewport's coordinates. A right-to-left page grows to the left.
   function pageBox() {
+    if (!document.documentElement) return viewport(); // As just after `document.open()`.
     const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
     const [width, height] = [Math.max(scrollWidth, innerWidth), Math.max(scrollHeight, innerHeight)];
     const { direction, writingMode } = styleOf(document.body ?? document.documentElement);

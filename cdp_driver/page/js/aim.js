@@ -81,6 +81,7 @@ dw.aim = (() => {
     const canScroll = (el) => el.scrollHeight > el.clientHeight + 1 && /auto|scroll/.test(dw.dom.styleOf(el).overflowY) &&
       el !== document.documentElement && (el !== document.body || dw.dom.styleOf(document.documentElement).overflow !== "visible");
     const page = document.scrollingElement ?? document.documentElement;
+    if (!page) return 0;
     // An application often scrolls a panel, not the page.
     const start = key !== null ? element(key) : page.scrollHeight > page.clientHeight + 1 ? null : hitAt(innerWidth / 2, innerHeight / 2);
     const scroller = closest(start, canScroll) ?? page;

@@ -91,7 +91,9 @@ dw.query = (() => {
     const listed = chosen.length > 1 ? chosen.slice(0, 10) : [];
     const contexts = dw.rows.contexts(listed.map(hold));
     const candidates = listed.map((el, index) => ({ ...dw.names.brief(el), context: contexts[index] }));
-    return { present: matches.length, shown: shown.length, key: chosen.length === 1 ? hold(chosen[0]) : null, candidates };
+    // A transparent field takes the pointer for the picture under it.
+    const seen = shown.some((el) => dw.names.isField(el) || !dw.dom.isFaded(el));
+    return { present: matches.length, shown: shown.length, seen, key: chosen.length === 1 ? hold(chosen[0]) : null, candidates };
   }
 
   // An overlay often locks the page around it, and will no longer be there to unlock it.

@@ -10,7 +10,7 @@ dw.reading = (() => {
   const isDrawn = (el, style) => isRendered(el, style) && !concealed.has(el);
   const captionOf = (el) => el.localName === "img" ? squeeze(el.alt) : el.localName === "input" && role(el) === "button" && el.type !== "file" && el.type !== "color" && statedName(el);
 
-  function text(key) {
+  function text(key, faded) {
     const parts = [""];
     let gap = "";
     let empty = false;
@@ -21,7 +21,7 @@ dw.reading = (() => {
     };
     const walk = (el) => {
       const style = styleOf(el);
-      if (!isDrawn(el, style)) return;
+      if (!isDrawn(el, style) || (!faded && style.opacity === "0" && dw.dom.isFaded(el))) return;
       const caption = style.visibility === "visible" && captionOf(el);
       if (caption) return write(` ${caption} `);
       if (isField(el)) return;
