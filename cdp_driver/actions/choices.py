@@ -1,12 +1,13 @@
 """Fill what is not typed into: dates, ranges, lists, checkboxes and their ARIA kin."""
 
+from contextlib import suppress
 from functools import partial
 from math import isclose
 
 from cdp_driver.actions.clicks import force_click, guarded_click
 from cdp_driver.actions.fields import Field
 from cdp_driver.actions.step import NotYet
-from cdp_driver.errors import Json
+from cdp_driver.errors import Gone, Json
 from cdp_driver.keyboard import NAMED
 from cdp_driver.page.frame import Element, value_of
 from cdp_driver.page.input import Point, delivered, press
@@ -14,6 +15,7 @@ from cdp_driver.page.settle import Watch
 from cdp_driver.scenario.check import FLAGS
 from som.wording import cut, quoted
 
+LAGGING_FRAMES = 20  # A slider may tell its new value only once its server has it.
 FORMATS = {
     "date": "2031-03-09",
     "time": "14:30",
@@ -35,10 +37,23 @@ async def assign(field: Field) -> None:
             raise field.refusal(
                 f"does not take {quoted(cut(text))}: write it like {FORMATS[field.facts['type']]}{bounds}."
             )
-    if (got := await field.afterwards(partial(field.element.call, "fields.read"), outcome["value"])) != outcome[
-        "value"
-    ]:
+        if field.facts["type"] == "range" and watch.heard:
+            await _let_go(field)
+    got = await field.afterwards(partial(field.element.call, "fields.read"), outcome["value"])
+    if got != outcome["value"]:
         raise field.refusal(f"was set back to {quoted(got)} by the page.")
+
+
+async def _let_go(field: Field) -> None:
+    """Many sliders act only when a key or the pointer is released. One that is drawn by the page needs a real move."""
+    keys = ["shift"]
+    with suppress(Gone):
+        if field.facts["tucked"]:
+            keys = ["arrowup", "arrowdown"] if await field.element.call("fields.isLowest") else ["arrowdown", "arrowup"]
+        for key in keys:
+            await field.element.frame.call("activity.nextFrame")
+            if await field.element.call("fields.hasFocus"):
+                await delivered(press(field.step.stage.tab.session, NAMED[key]))
 
 
 async def select(field: Field) -> None:
@@ -120,7 +135,9 @@ async def slide(field: Field) -> None:
         while level is not None and not isclose(level, wanted) and (level < wanted) == rising:
             await delivered(press(field.step.stage.tab.session, NAMED["arrowright" if rising else "arrowleft"]))
             before, level = level, await field.element.call("fields.level")
-            if level == before:
+            for _ in range(LAGGING_FRAMES):
+                if level != before:
+                    break
                 await field.element.frame.call("activity.nextFrame")
                 level = await field.element.call("fields.level")
             if level is None or level == before or (level > before) != rising:

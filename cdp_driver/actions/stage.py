@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from cdp_driver.actions.numbers import Numbers
 from cdp_driver.errors import Json
 from cdp_driver.options import Options
+from cdp_driver.page.frame import Element
 from cdp_driver.page.settle import Watch
 from cdp_driver.page.tab import Tab
 from cdp_driver.page.window import Window
@@ -51,6 +52,7 @@ class Stage:
         self.captures: list[str] = []
         self.reasons: list[str] = []
         self.unsettled: dict[str, str] = {}  # Why a wait gave up, by document.
+        self.typed: dict[Element, int] = {}  # The filled fields that have yet to lose the focus, with their steps.
         self.before = self.whereabouts()  # Where the page stood before the last action.
 
     @property

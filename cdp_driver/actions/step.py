@@ -57,7 +57,8 @@ class Step:
 
     def watch(self, debounce_ms: int = CLICK_DEBOUNCE_MS) -> Watch:
         """Call it just before the input."""
-        watch = Watch(self.stage.window, self.timeout, debounce_ms)
+        asks = self.action["type"].startswith(("cliquer", "touche"))
+        watch = Watch(self.stage.window, self.timeout, debounce_ms, asks=asks)
         watch.begin()
         self.sent = True
         return watch

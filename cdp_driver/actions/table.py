@@ -59,6 +59,10 @@ async def perform(step: Step) -> Json:
         stage.window.answer["promptText"] = action["reponse"]
     try:
         await function(step)
+        if stage.typed:
+            from cdp_driver.actions.blur import report_corrections
+
+            await report_corrections(step)
     except Failure:
         if step.sent:
             step.account["effets"] = step.effects or ["aucun"]

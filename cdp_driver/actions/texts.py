@@ -17,7 +17,7 @@ from som.wording import cut, quoted
 async def type_value(field: Field) -> None:
     step, editor = field.step, field.facts["kind"] == "editor"
     wanted = field.text.replace("\r\n", "\n").replace("\r", "\n")
-    suggests = field.facts["role"] == "combobox"
+    suggests = field.facts["suggests"]
     if suggests:
         field.element.world.start("lists.begin", field.element.key)
     async with step.acting(TYPING_DEBOUNCE_MS, scripted=True) as watch:
@@ -45,6 +45,9 @@ async def type_value(field: Field) -> None:
         got = await _read_whole(field, got)
     if suggests:
         await _note_suggestions(field)
+    if listened and not (editor or field.facts["hidden"]):
+        field.element.world.start("blur.follow", field.element.key)
+        step.stage.typed[field.element] = step.index
     if is_same(wanted, got, editor=editor):
         return
     if got and not editor and wanted.startswith(got) and await _is_spread(field, wanted):

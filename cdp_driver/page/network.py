@@ -7,6 +7,7 @@ from typing import NamedTuple
 import trio
 
 from cdp_driver.errors import Json
+from cdp_driver.page.sockets import Sockets
 from cdp_driver.protocol.connection import Session
 from cdp_driver.tasks import Bell
 
@@ -16,7 +17,6 @@ LONGEST_PATIENCE = 30  # For the calls that an action makes, however long its ti
 STUCK_PATIENCE = 2  # At an endpoint that has yet to answer an earlier wait.
 CALLS = ("XHR", "Fetch")
 STREAM_SILENCE = 2.0  # For a body of unknown length.
-SOCKET_REPLY = 0.4
 RENEWAL = 1.0  # A long poll is asked again within this time of its answer.
 REPEATS = 3  # An endpoint asked more often than this within one wait is being polled.
 
@@ -53,7 +53,7 @@ class Network:
         self._bell = bell
         self._turns: Counter[str] = Counter()
         self._polled: set[str] = set()
-        self._socket_due = 0.0
+        self.sockets = Sockets(bell)
         self._renewals: dict[str, float] = {}  # By endpoint: until when a request is the next round of a long poll.
         self.patience = 0.0  # The timeout of the action under way.
 
@@ -64,14 +64,12 @@ class Network:
         session.on("Network.dataReceived", self._flowed)
         session.on("Network.loadingFinished", lambda params: self.forget(params["requestId"]))
         session.on("Network.loadingFailed", lambda params: self.forget(params["requestId"]))
-        session.on("Network.webSocketFrameSent", lambda _: self._expect_socket(SOCKET_REPLY))
-        session.on("Network.webSocketFrameReceived", lambda _: self._expect_socket(0))
+        self.sockets.follow(session)
         session.send("Network.enable")
 
     def new_wait(self, patience: float) -> None:
         self.patience = min(patience, LONGEST_PATIENCE)
         self._turns.clear()
-        self._socket_due = 0
 
     def awaited(self, since: float, *, patient: bool) -> list[Request]:
         """Requests begun after `since` that may still end soon. Unless `patient`, polling is left out."""
@@ -97,10 +95,6 @@ class Network:
     def in_flight(self) -> list[Request]:
         now = trio.current_time()
         return [r for r in self.requests.values() if not (r.streaming and r.expires < now)]
-
-    @property
-    def awaits_socket(self) -> bool:
-        return trio.current_time() < self._socket_due
 
     def forget(self, request_id: str) -> None:
         if request := self.requests.pop(request_id, None):
@@ -166,8 +160,3 @@ class Network:
             request.missing -= params["dataLength"]
             if request.missing <= 0:
                 self.forget(params["requestId"])
-
-    def _expect_socket(self, seconds: float) -> None:
-        self.changes += self.awaits_socket and not seconds
-        self._socket_due = trio.current_time() + seconds
-        self._bell.ring()

@@ -25,8 +25,11 @@ LOADING = "it had not finished loading"
 class Watch:
     """Begun before the action, so that nothing it sets off is missed."""
 
-    def __init__(self, window: Window, timeout: float, debounce_ms: int = CLICK_DEBOUNCE_MS) -> None:
-        self._window, self._timeout, self._debounce_ms = window, timeout, debounce_ms
+    def __init__(
+        self, window: Window, timeout: float, debounce_ms: int = CLICK_DEBOUNCE_MS, *, asks: bool = True
+    ) -> None:
+        """`asks`: what the page now sends on a websocket is likely to get an answer."""
+        self._window, self._timeout, self._debounce_ms, self._asks = window, timeout, debounce_ms, asks
         self.unsettled: str | None = None  # Why the wait gave up.
         self.follows_tabs = True
         self.heard = True  # Input that no listener hears can have left no work for the next frame.
@@ -53,6 +56,7 @@ class Watch:
         window = self._window
         self._tab, self._began = window.tab, trio.current_time()
         self._tab.network.new_wait(self._timeout if self._begun else 0)
+        self._tab.network.sockets.new_wait(asks=self._asks)
         self._tab.error = None
         self._navigations, self._documents = self._tab.navigations, self._documents_of(self._tab)
         self._dialogs, self._downloads = window.dialog_count, len(window.downloads)
@@ -130,7 +134,7 @@ class Watch:
                 grace_from = now
             if self._is_loading(tab) or tab.awaits_frame:
                 busy = busy or LOADING
-            if tab.network.awaits_socket:
+            if tab.network.sockets.awaited:
                 busy = busy or "it was waiting on a websocket"
             if not (busy or requests or tab.network.changes != changes or self._awaits_download):
                 calm_pulses += 1

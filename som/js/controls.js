@@ -1,7 +1,7 @@
 // Which elements of a document are controls, wherever they lie.
 dw.controls = (() => {
   const { eachChild, hasText, isOpaque, isRendered, labelsOf, matches, parentOf, roots, shadowOf, styleOf } = dw.dom;
-  const { isEditor, isField } = dw.names;
+  const { innerFieldOf, isEditor, isField } = dw.names;
   const WIDGET_ROLES = ["button", "checkbox", "combobox", "link", "menuitem", "menuitemcheckbox", "menuitemradio", "option",
     "radio", "searchbox", "slider", "spinbutton", "switch", "tab", "textbox", "treeitem"];
   const WIDGETS = `a[*|href], button, input:not([type=hidden]), select, textarea, details > summary, :is(audio, video)[controls],
@@ -49,18 +49,34 @@ dw.controls = (() => {
     return (tag === "body" || el.hasAttribute("contenteditable")) && isEditor(el);
   }
 
-  // An input that is restyled through its label: not drawn, transparent, or shrunk out of sight.
-  function isVeiled(input) {
+  function isClipped(input) {
     const rect = input.getBoundingClientRect();
     const style = styleOf(input);
-    return !isOpaque(input) || rect.width <= 2 || rect.height <= 2 || rect.right + scrollX < -500 ||
-      style.clip.startsWith("rect(0") || style.pointerEvents === "none" || style.zIndex < 0;
+    return rect.width <= 2 || rect.height <= 2 || rect.right + scrollX < -500 ||
+      [input, parentOf(input)].some((el) => styleOf(el).clip.startsWith("rect(0")) || style.pointerEvents === "none" || style.zIndex < 0;
   }
+
+  // An input that is restyled through its label: not drawn, transparent, or shrunk out of sight.
+  const isVeiled = (input) => !isOpaque(input) || isClipped(input);
 
   // What a person clicks to work `el`: itself, or the label of a veiled input.
   function surfaceOf(el) {
     if (el.localName !== "input" || !/checkbox|radio|file|color/.test(el.type) || !labelsOf(el).length || !isVeiled(el)) return el;
     return labelsOf(el).find((label) => isOpaque(label) && dw.reach.rectsOf(label).length) ?? el;
+  }
+
+  // A drawn list or slider keeps its role and its focus on an input that cannot be seen. A transparent range still takes the pointer.
+  const isTucked = (el) => el.localName === "input" && (el.type === "range" || el.role === "combobox") &&
+    el.checkVisibility({ visibilityProperty: true }) && isVeiled(el) && (el.type !== "range" || isClipped(el));
+
+  // What shows in its place, unless that is already a control.
+  function standIn(input, taken) {
+    const around = [];
+    for (let node = parentOf(input); node && node !== document.body && innerFieldOf(node) === input; node = parentOf(node)) around.push(node);
+    if (input.type !== "range" && around.some((node) => taken.has(node))) return input;
+    const least = input.type === "range" ? 8 : 20;
+    const shown = around.find((node) => node.offsetWidth >= least && node.offsetHeight >= 8);
+    return shown && !taken.has(shown) ? shown : input;
   }
 
   // Selectors whose rule sets the pointer cursor: a computed style cannot tell that from an inherited one.
@@ -109,13 +125,17 @@ dw.controls = (() => {
     return [list, list?.parentElement].some((node) => /click|press/.test(heard.get(node))) && style.userSelect === "none";
   }
 
+  // A wrapper, or a toolbar that delegates.
+  function onlyHolds(el, inner) {
+    const taken = new Set(inner.map((control) => control.el));
+    return inner.length > 0 && !hasText(el, (child) => !taken.has(child));
+  }
+
   // Whether an element with only a listener or a cursor to show for it is a control in its own right.
   function standsAlone({ el, pointer, inner, outer }) {
     if (el === document.body || el === document.documentElement) return false;
-    const taken = new Set(inner.map((control) => control.el));
-    const ownText = () => hasText(el, (child) => !taken.has(child));
     if (outer && !outer.weak && isInsideOf(el, outer.el)) return false;
-    if (inner.length && !ownText()) return false; // A wrapper, or a toolbar that delegates.
+    if (onlyHolds(el, inner)) return false;
     if (pointer) return true;
     if (heard.get(el) === "delegate" || matches(el, CONTAINERS)) return false;
     if (inner.some((control) => matches(control.el, MEMBERS))) return false;
@@ -184,10 +204,13 @@ dw.controls = (() => {
         if (!ended) walk(child, around, cursor, (cuts ??= style.overflow !== "visible"), far || (++place > FIRST_ROWS && isFar(child)));
       });
       if (control?.weak && !standsAlone({ ...control, inner: found.slice(at + 1) })) found.splice(at, 1);
+      else if (control && widget && el.role === "gridcell" && onlyHolds(el, found.slice(at + 1))) found.splice(at, 1);
     };
     const modal = dw.controls.roots().flatMap((root) => [...root.querySelectorAll(":modal")]);
     const top = modal.length === 1 ? modal[0] : document.documentElement;
     if (top) walk(top, null, false, false, false);
+    const taken = new Set(found.map(({ el }) => el));
+    for (const control of found) if (isTucked(control.el)) control.el = standIn(control.el, taken);
     const drawn = found.filter(({ el }) => isDrawn(el));
     if (!last) known = new Set(drawn.map(({ el }) => el));
     return drawn;
@@ -203,7 +226,7 @@ dw.controls = (() => {
   }
 
   return {
-    ROWS, find, listen, surfaceOf,
+    ROWS, find, isTucked, listen, surfaceOf,
     hasGrown: () => grown,
     isControl: (el) => known.has(el) || isWidget(el) || el.hasAttribute("onclick"),
     roots: () => grown ? roots() : listened,

@@ -139,7 +139,7 @@ dw.identity = (() => {
       [seat, ...ownCore, "", ...(mode === "lone" ? [] : aroundCore)],
       dates(exact) ?? [],
       [headingOf(row, page.headings, (text) => core([{ text }])[0])],
-      [values, marks.replace(/\d+/g, ""), window === top ? "" : location.search, sideOf(el)],
+      [values, marks.replace(/\d+/g, ""), window === top ? "" : location.search, sideOf(el), el.role === "radio" ? el.ariaPosInSet : ""],
       [exact, marks],
     ].map((level) => (key = digest(key, ...level)));
     const [sources, gists] = row === el && mode === "row" ? [called, ownCore] : [around, aroundCore];

@@ -131,18 +131,18 @@ dw.names = (() => {
     return el.origin === location.origin && el.origin !== "null" ? el.pathname + el.search + el.hash : el.href;
   }
 
-  // A drawn list box often keeps its role and its name on an input that lies under its text.
-  function comboboxIn(el) {
+  // A drawn list box or slider often keeps its role and its name on an input that lies under it.
+  function innerFieldOf(el) {
     const inner = role(el) === "generic" ? el.querySelectorAll("input, button, a") : [];
-    return inner.length === 1 && inner[0].role === "combobox" ? inner[0] : null;
+    return inner.length === 1 && (inner[0].role === "combobox" || inner[0].type === "range") ? inner[0] : null;
   }
 
   // Keys with nothing to say are undefined, which the protocol leaves out.
   function describe(surface) {
-    const combobox = surface.firstElementChild && comboboxIn(surface);
-    const el = combobox || subjectOf(surface);
+    const inner = surface.firstElementChild && innerFieldOf(surface);
+    const el = inner || subjectOf(surface);
     const options = el.localName === "select" ? [...el.options] : undefined;
-    const shown = (value(el) || (combobox && !isSecret(el) && content(surface)) || "").slice(0, LONGEST) || undefined;
+    const shown = (value(el) || (inner && !isSecret(el) && content(surface)) || "").slice(0, LONGEST) || undefined;
     return {
       tag: surface.tagName.toUpperCase(),
       role: role(el),
@@ -184,7 +184,7 @@ dw.names = (() => {
   }
 
   return {
-    brief, checked, content, describe, hint, isDisabled, isEditor, isField, isSecret, name, plainName, role, statedName, subjectOf,
-    concealed,
+    brief, checked, content, describe, hint, innerFieldOf, isDisabled, isEditor, isField, isSecret, name, plainName, role,
+    statedName, subjectOf, concealed,
   };
 })();

@@ -108,13 +108,13 @@ dw.rows = (() => {
     const { top, bottom } = el.getBoundingClientRect();
     const level = beside.filter((node) => dw.reach.rectsOf(node).some((r) => r.top < bottom - 2 && r.bottom > top + 2));
     const text = textAround(el, level);
-    return [text, textAround(el, beside)].find((found) => found.length) ?? textAround(el, otherHalves(unit));
+    return [text, textAround(el, beside)].find((found) => found.length) ?? textAround(el, otherHalves(el));
   }
 
   // A grid with a pinned column draws each row in several pieces, side by side.
   const rowsByTop = fleeting((root) => Map.groupBy(root.querySelectorAll("tr, [role=row]"), (row) => Math.round(row.getBoundingClientRect().top)));
-  function otherHalves(unit) {
-    const row = unit.closest("tr, [role=row]");
+  function otherHalves(el) {
+    const row = el.closest("tr, [role=row]");
     const level = row && rowsByTop(row.getRootNode()).get(Math.round(row.getBoundingClientRect().top));
     return level?.filter((other) => !contains(other, row) && !contains(row, other)) ?? [];
   }

@@ -132,3 +132,29 @@ def test_the_commands_of_a_numbering_do_not_grow_with_the_page(diwall, site):
 
     few, many = commands(3), commands(1000)
     assert len(few) == len(many) <= 30
+
+
+def test_controls_that_the_pointer_does_not_hit_themselves(diwall, site):
+    unseen = "style='position:absolute;width:1px;height:1px;padding:0;border:0;opacity:0'"
+    url = site.page(f"""<style>:disabled {{ pointer-events: none }} div {{ width: 120px; height: 20px }}</style>
+        <button disabled>Save</button><label>City Paris<input role=combobox readonly {unseen}></label>
+        <div><input role=combobox aria-label=Tags {unseen}></div>
+        <div><input type=range aria-label=Volume style="position:absolute;clip:rect(0 0 0 0)"></div>
+        <div role=row><span role=gridcell tabindex=-1><button>Delete</button></span></div>
+        <div style=position:relative><button disabled>Covered</button>
+          <div style=position:absolute;inset:0;height:30px></div></div>""")
+    marks = diwall.act(url, "--som").ok()["elements_som"]
+    assert [(mark["role"], mark["texte"], "inactif" in mark) for mark in marks] == [
+        ("button", "Save", True),
+        ("combobox", "City Paris", False),
+        ("combobox", "Tags", False),
+        ("slider", "Volume", False),
+        ("button", "Delete", False),
+    ]
+
+
+def test_a_page_with_no_control_and_one_with_no_element(diwall, site):
+    look = "--som", "--compact", "--a11y", "--texte", "--sauver-session", "s.json"
+    assert diwall.shot(site.page("<p>Thank you"), *look).ok()["texte_page"] == "Thank you"
+    emptied = diwall.shot(site.page("<button onclick=document.open()>Go"), *look, {"id": 1}, do("defiler", px=9)).ok()
+    assert not {"som_texte", "texte_page"} & emptied.keys()

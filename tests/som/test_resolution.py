@@ -23,6 +23,22 @@ def orders(*numbers):
     return f"<table>{rows}</table>"
 
 
+def placed(row, names):
+    return "".join(f"<div data-index={place}>{row.format(name)}</div>" for place, name in enumerate(names))
+
+
+def pinned(names):
+    cells = "{}", "<button truth={}>Delete</button>"
+    halves = (placed(f"<p role=row style=height:30px>{cell}", names) for cell in cells)
+    return "<div style=display:flex><div>{}</div><div>{}</div></div>".format(*halves)
+
+
+REQUEST = "<div><h3>From {0}</h3><p>Wants to join<p>As editor<div><button truth={0}>Approve</button></div></div>"
+FORM = "<form action=/refund/{0}><button truth={0}>Approve</button></form>"
+TWO_ROWS = "<table><tr><td>{0}<tr><td>Pending<td><button truth={0}>Delete</button></table>"
+CHOICE = "<button truth={0}>Remove</button><select><option>{0}</select>"
+PICTURE = "<img src=/{0}.png width=40 height=40><button truth={0}>Remove</button>"
+STARS = "".join(f"<span role=radio aria-label=star aria-posinset={n} truth={n}>*</span>" for n in range(1, 6))
 LONG = [(f"Part {n}", "spare") for n in range(100, 400)]
 VIEWS = "<tr><th>Name<th>Views"
 # The page before and after, how it is redrawn, and what number 1 must then reach.
@@ -41,6 +57,16 @@ CHANGES = {
     "twins slide": (table(("x", 12), ("x", 13)), table(("x", 13), ("x", 14)), "reuse", None),
     "true twins": (table(("x",), ("x",)), table(("x",), ("x",)), "rebuild", None),
     "a name like a month": (table(("Mark 12",), ("Mark 13",)), table(("Mark 13",), ("Mark 12",)), "reuse", "Mark 12"),
+    "the next request of a queue": (REQUEST.format("a"), REQUEST.format("b"), "rebuild", None),
+    "the same request": (REQUEST.format("a"), f"<p>Notice</p>{REQUEST.format('a')}", "rebuild", "a"),
+    "a form for another record": (FORM.format("a"), FORM.format("b"), "rebuild", None),
+    "a name in the row above": (TWO_ROWS.format("a"), TWO_ROWS.format("b"), "rebuild", None),
+    "another month's row": (table(("a", "2031-01-01")), table(("a", "2031-02-01")), "rebuild", None),
+    "a renewed date": (table(("a", "Updated 2031-01-01")), table(("a", "Updated 2031-01-02")), "rebuild", "a"),
+    "rows that differ in a list": (placed(CHOICE, "ab"), placed(CHOICE, "ba"), "rebuild", "a"),
+    "rows that differ in a picture": (placed(PICTURE, "ab"), placed(PICTURE, "ca"), "rebuild", "a"),
+    "a pinned column": (pinned("ab"), pinned("ca"), "rebuild", "a"),
+    "stars": (STARS, STARS, "rebuild", "1"),
     "a long list": (table(*LONG), table(*LONG[1:], LONG[0]), "reuse", "Part 100"),
     "a twin far down a long list": (table(*LONG, LONG[0]), table(*LONG[1:], LONG[0]), "rebuild", None),
 }

@@ -56,9 +56,14 @@ dw.activity = (() => {
 
   const animations = () => roots.flatMap((root) => root.getAnimations());
 
+  // The slow fading of a ripple, which holds nothing and hinders nothing.
+  const isAfterglow = (effect) => effect.getComputedTiming().endTime > 1000 && effect.target && !effect.pseudoElement &&
+    !effect.target.firstChild && dw.dom.styleOf(effect.target).pointerEvents === "none";
+
   function isPassing(animation) {
     const left = animation.effect?.getComputedTiming().endTime - animation.currentTime;
     if (animation.playState !== "running" || !(left <= LONGEST_ANIMATION)) return false;
+    if (isAfterglow(animation.effect)) return false;
     // The pointer alone starts many colour transitions. They matter only once something has happened.
     return changed || !PAINT_ONLY.test(animation.transitionProperty ?? "");
   }

@@ -1,11 +1,18 @@
 // The options of ARIA lists: list boxes, custom selects and autocompletes.
 dw.lists = (() => {
-  const { contains, element, hold, isShown, parentOf, roots, squeeze } = dw.dom;
+  const { contains, element, hold, isShown, parentOf, roots, squeeze, styleOf } = dw.dom;
   const { isField, name, role } = dw.names;
   const { current, match, nearest } = dw.fields;
   let others = new Set();
 
   const within = (scopes) => scopes.flatMap((scope) => [...(scope?.querySelectorAll("[role=option]") ?? [])]).filter(isShown);
+
+  // A virtual list may keep its ARIA options in a box of no size, and draw plain items next to it.
+  function drawnBeside(list) {
+    if (!list?.checkVisibility() || list.offsetWidth || list.offsetHeight || styleOf(list).overflow === "visible") return [];
+    const points = (el) => styleOf(el).cursor === "pointer";
+    return [...list.parentElement.querySelectorAll("*")].filter((el) => !contains(list, el) && points(el) && !points(el.parentElement) && isShown(el));
+  }
 
   // Options that show before a closed list is touched belong to another.
   const begin = (key) => void (others = new Set(element(key).ariaExpanded === "true" ? [] : within(roots())));
@@ -13,7 +20,9 @@ dw.lists = (() => {
   // The options of an ARIA list: its own, those of the popup that it names, else any that have appeared since.
   function optionsOf(el) {
     const ids = `${el.getAttribute("aria-controls")} ${el.getAttribute("aria-owns")}`.split(/\s+/);
-    const own = within([el, ...ids.map((id) => el.getRootNode().getElementById(id))]);
+    const named = [...new Set(ids)].map((id) => el.getRootNode().getElementById(id));
+    const drawn = named.flatMap(drawnBeside);
+    const own = drawn.length ? drawn : within([el, ...named]);
     return own.length || el.ariaExpanded === "false" || role(el) === "listbox" ? own : within(roots()).filter((one) => !others.has(one));
   }
 

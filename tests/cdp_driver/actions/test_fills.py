@@ -106,3 +106,35 @@ def test_editors_that_keep_their_own_text(diwall, site):
     result = diwall.act(site.fixture("editors.html"), *steps, read, *emptied, read).ok()
     assert result.values[0] == ["one\ntwo", code, code]
     assert [text.strip() for text in result.values[1]] == ["", "", ""]
+
+
+def test_a_value_that_the_page_corrects_on_blur_is_signalled(diwall, site):
+    url = site.page("""<input id=most onchange="value = Math.min(10, value)"><input id=city onblur="value = 'Paris'">
+        <input id=code onblur="value = value.toUpperCase()"><input id=note oninput="void 0">
+        <button onclick="tell([most.value, city.value]), note.value = ''">Send</button>""")
+    steps = fill("#most", "50"), fill("#code", "ab"), fill("#city", "Lyon"), fill("#note", "Hi")
+    result = diwall.act(url, *steps, do("cliquer", selecteur="button")).ok()
+    assert site.told == [["10", "Paris"]]
+    assert result["etat"]["raisons"] == [
+        'The page changed what action 0 typed to "10" when the focus left it.',
+        'The page changed what action 2 typed to "Paris" when the focus left it.',
+    ]
+
+
+def test_sliders_that_act_on_release_or_answer_late(diwall, site):
+    url = site.page("""<input id=plain type=range onkeyup="window.kept = value">
+        <div style=width:20px;height:20px><input id=drawn type=range style="position:absolute;clip:rect(0 0 0 0)"
+          onkeyup="if (/Arrow/.test(event.key)) window.moved = value"></div>
+        <div id=late role=slider tabindex=0 aria-valuenow=5
+          onkeydown="setTimeout(() => this.ariaValueNow++, 50)">Late</div>""")
+    steps = fill("#plain", "40"), {"id": 2, "valeur": "70"}, js("moved"), {"id": 2, "valeur": "0"}, fill("#late", "8")
+    assert diwall.act(url, *steps, js("[kept, moved, late.ariaValueNow]")).ok().values == ["70", ["40", "0", "8"]]
+
+
+def test_a_list_whose_aria_options_are_not_the_ones_drawn(diwall, site):
+    url = site.page("""<div style=cursor:pointer onclick="popup.hidden = false"><span id=shown>Paris</span>
+        <input role=combobox readonly aria-controls=list style=opacity:0;position:absolute;width:1px></div>
+        <div id=popup hidden onclick="shown.textContent = event.target.textContent, hidden = true">
+          <div id=list role=listbox style=width:0;height:0;overflow:hidden><p role=option>Paris</div>
+          <p style=cursor:pointer>Paris<p style=cursor:pointer>Lyon</div>""")
+    assert diwall.act(url, {"id": 1, "valeur": "Lyon"}, js("shown.textContent")).ok().values == ["Lyon"]

@@ -77,3 +77,9 @@ def test_each_step_tells_its_own_effects(diwall, site):
         *("dom", "aucun", "dialogue", "dialogue", "dom", "aucun", "navigation")
     ]
     assert (site.told, result.values) == ([None, "Bob"], ["Sent"])
+
+
+def test_leaving_a_page_can_be_refused(diwall, site):
+    url = site.page("<a href=/b>B</a><script>onbeforeunload = (event) => event.preventDefault()</script>")
+    result = diwall.act(url, do("cliquer", selecteur="a", dialogue="refuser")).ok()
+    assert (result["url_finale"], result["dialogues"][0]["accepte"]) == (url, False)

@@ -55,3 +55,10 @@ def test_a_tab_that_opens_late_becomes_current(diwall, site):
     site.page("Report", "/report")
     steps = js("later(() => open('/report'))"), do("attendre_url", motif="/report"), js("document.body.innerText")
     assert diwall.act(site.page(LATER), *steps).ok().values == [None, "Report"]
+
+
+def test_what_is_faded_out_is_not_visible_unless_it_awaits_a_scroll(diwall, site):
+    url = site.page("<p id=toast style=opacity:0>Saved<p style=opacity:0;margin-top:2000px>Further down")
+    passing = do("attendre_absence", selecteur="#toast"), do("attendre_texte", texte="Further down")
+    for wait in do("attendre_texte", texte="Saved"), do("attendre_selecteur_present", selecteur="#toast"):
+        assert diwall.act(url, *passing, wait | {"timeout_ms": 200}).failed("delai_depasse")["index_action"] == 2

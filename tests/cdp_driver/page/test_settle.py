@@ -117,3 +117,10 @@ def test_a_quiet_page_and_an_idle_click_cost_one_frame_each(diwall, site):
     lines = map(json.loads, diwall.traces[0].read_text().splitlines())
     calls = [line["msg"]["params"].get("arguments", ()) for line in lines if line["dir"] == "send"]
     assert sum({"value": "breathe"} in arguments for arguments in calls) == 2
+
+
+def test_the_slow_fading_of_a_ripple_is_not_waited_for(diwall, site):
+    url = site.page("""<button onclick="ripple.style.opacity = 0">Save</button>
+        <div id=ripple style="pointer-events:none;height:9px;background:blue;transition:opacity 2s"></div>""")
+    result = diwall.act(url, click("button")).ok()
+    assert result["etat"]["raisons"] == []

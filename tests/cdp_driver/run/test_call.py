@@ -89,3 +89,11 @@ def test_a_disk_that_takes_no_byte(diwall, site):
 def test_endless_input_is_refused_under_a_cap_on_memory(diwall, words, error):
     result = diwall.call(*words, **capped(resource.RLIMIT_AS, 256 * 2**20)).failed(error, 2)
     assert "past the limit" in result["message"]
+
+
+def test_an_output_may_neither_replace_the_scenario_nor_pass_for_another_format(diwall):
+    scenario = diwall.write("keep.json", {"url": "http://127.0.0.1:1/", "actions": []})
+    before = scenario.read_bytes()
+    diwall.call("rpa", "--scenario", "keep.json", "--trace", scenario).failed("usage_invalide", 2)
+    assert scenario.read_bytes() == before
+    assert "PNG" in diwall.shot("127.0.0.1:1", "--output", "page.JPG").failed("usage_invalide", 2)["message"]

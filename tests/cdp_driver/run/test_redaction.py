@@ -174,3 +174,16 @@ def test_a_trace_masks_cookies_and_authorisation_unless_complete(diwall, site):
     masked, complete = (trace.read_text() for trace in diwall.traces)
     assert ("T0KEN" in masked, "iVBORw0KGgoAAAANSUhEUg" in masked) == (False, False)
     assert all(word in complete for word in ("T0KEN-1", "T0KEN-2", "T0KEN-3", "T0KEN-4", "iVBORw0KGgoAAAANSUhEUg"))
+
+
+@pytest.mark.parametrize(
+    ("secret", "shown"),
+    [
+        ("4242424242424242", "4242 4242 4242 4242"),
+        ("4242 4242 4242 4242", "4242-4242-4242-4242"),
+        ("sk_live_AbCdEfGh1234", "sk_live_ AbCdEfGh 1234"),
+        ("Ann.Lee@Example.org", "ann.lee@example.org"),
+    ],
+)
+def test_a_secret_is_masked_in_the_form_that_a_page_gives_it(secret, shown):
+    assert knowing(secret).text(f"Saved {shown} today") == "Saved *** today"

@@ -110,3 +110,10 @@ def test_a_lapsed_session_is_signalled(diwall, site):
     resumed = diwall.act(None, *RESUME).ok()
     assert resumed["boussole"]["session_derive"]["url_reprise"] == site.url("/login")
     assert resumed["etat"]["pret_a_agir"] is False
+
+
+def test_the_session_storage_of_a_tab_that_is_no_longer_current_is_kept(diwall, site):
+    home = site.page(f"{REPORTER}<a href=/help target=_blank>Help</a>", "/home")
+    site.page("<script>sessionStorage.help = 'read'</script>", "/help")
+    diwall.act(f"{home}?in", *SAVE, {"id": 1}).ok()
+    assert diwall.act(home, *RESUME, js("({...sessionStorage})")).ok().values == [{"s": "?in", "help": "read"}]

@@ -1,0 +1,24 @@
+"""A fill leaves the focus in its field, so a page that corrects the value on blur does so during a later step."""
+
+from contextlib import suppress
+
+import trio
+
+from cdp_driver.actions.readback import is_reformatted
+from cdp_driver.actions.step import ANSWER_SECONDS, Step
+from cdp_driver.errors import Gone
+from som.wording import cut, quoted
+
+
+async def report_corrections(step: Step) -> None:
+    stage = step.stage
+    for element, index in list(stage.typed.items()):
+        if index == step.index:
+            continue
+        del stage.typed[element]
+        with suppress(Gone), trio.move_on_after(ANSWER_SECONDS):
+            if not (outcome := await element.call("blur.outcome")):
+                stage.typed[element] = index
+            elif (typed := outcome[0]) != (held := outcome[1]) and not is_reformatted(typed, held, ""):
+                now = quoted(cut(stage.redactor.text(held)))
+                stage.reasons.append(f"The page changed what action {index} typed to {now} when the focus left it.")

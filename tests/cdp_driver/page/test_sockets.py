@@ -1,0 +1,39 @@
+"""An answer that comes on a websocket belongs to the action that asked for it."""
+
+from contextlib import suppress
+from functools import partial
+
+import pytest
+import trio
+from trio_websocket import ConnectionClosed, serve_websocket
+
+from tests.support.command import do, js
+
+pytestmark = pytest.mark.anyio
+
+PAGE = """<p id=out></p><button id=ask onclick="socket.send('ask')">1</button>
+    <button id=track onclick="socket.send('track')">2</button><script>
+    const socket = new WebSocket('ws://127.0.0.1:PORT');
+    socket.onopen = () => socket.send('hello');
+    socket.onmessage = ({data}) => out.textContent = data</script>"""
+
+
+async def answer_slowly(request):
+    socket = await request.accept()
+    with suppress(ConnectionClosed):
+        while True:
+            if (message := await socket.get_message()) != "track":
+                await trio.sleep(0.7)
+                await socket.send_message(f"{message} done")
+
+
+async def test_an_answer_is_waited_for_and_its_absence_only_once(diwall, site):
+    ask, track, shown = do("cliquer", selecteur="#ask"), do("cliquer", selecteur="#track"), js("out.textContent")
+    async with trio.open_nursery() as nursery:
+        server = await nursery.start(serve_websocket, answer_slowly, "127.0.0.1", 0, None)
+        url = site.page(PAGE.replace("PORT", str(server.port)))
+        result = await trio.to_thread.run_sync(partial(diwall.act, url, shown, ask, shown, track, track))
+        nursery.cancel_scope.cancel()
+    assert result.ok().values == ["hello done", "ask done"]
+    given_up = [step.get("attente_abandonnee") for step in result["etapes"][3:]]
+    assert given_up == ["it was waiting on a websocket", None]
