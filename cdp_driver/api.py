@@ -16,6 +16,7 @@ from cdp_driver.page.navigate import go_to
 from cdp_driver.page.settle import Watch
 from cdp_driver.page.window import Window
 from cdp_driver.protocol.connection import Event, Session
+from cdp_driver.run.addresses import HOST_AND_PORT
 from cdp_driver.run.attach import current_tab
 from cdp_driver.run.call import Call
 from cdp_driver.run.interrupts import interrupted
@@ -43,7 +44,7 @@ class Browser:
     async def navigate(self, url: str, *, timeout: float = 10) -> None:
         """Open a URL and wait as `--wait-until auto` does. `timeout` is in seconds."""
         watch = Watch(self._window, timeout)
-        await go_to(self._window.tab, url, timeout)
+        await go_to(self._window.tab, f"http://{url}" if HOST_AND_PORT.fullmatch(url) else url, timeout)
         await watch.settle()
 
 

@@ -59,6 +59,11 @@ class Stage:
     def tab(self) -> Tab:
         return self.window.tab
 
+    @property
+    def is_blank(self) -> bool:
+        """No page was opened, as when the URL is a download."""
+        return self.tab is self.window.tabs[0] and self.tab.main.url == "about:blank"
+
     def whereabouts(self) -> tuple[str, int, str]:
         return self.tab.id, self.tab.navigations, self.tab.main.url
 

@@ -107,6 +107,7 @@ async def ask_endpoint(url: str, topic: str) -> Any:
     """One of the JSON pages beside a browser's websocket, or None."""
     import httpx
 
+    url = f"127.0.0.1:{url}" if url.isdecimal() else url  # A bare number would be taken for a host.
     try:
         address = httpx.URL(url if "://" in url else f"http://{url}")
         address = address.copy_with(scheme=address.scheme.replace("ws", "http"), path=f"/json/{topic}")

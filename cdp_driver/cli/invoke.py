@@ -1,6 +1,7 @@
 """Run a browser command so that, whatever happens, it ends in one JSON line and one journal line."""
 
 import os
+import re
 import select
 import signal
 import threading
@@ -32,7 +33,8 @@ def invoke(tool: str, arguments: list[str], interrupts: Interrupts) -> int:
     except click.exceptions.Exit as done:  # After --help.
         return done.exit_code
     except click.UsageError as error:
-        failure = Failure("usage_invalide", f"{error.format_message()} See: diwall {tool} --help")
+        cause = re.sub(r"(?<=://)[^/\s]+@", "", error.format_message())  # A stray argument may hold a login.
+        failure = Failure("usage_invalide", f"{cause} See: diwall {tool} --help")
     except Exception as error:
         failure = interrupts.failure or as_failure(error)  # The same signal may have reached the browser first.
     try:

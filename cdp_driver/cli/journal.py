@@ -4,6 +4,7 @@ from datetime import datetime
 
 import click
 
+from cdp_driver.cli.explain import explained
 from cdp_driver.run.settings import journal_path
 from journal.query import Query, parse_since
 from journal.report import JournalError, report
@@ -47,6 +48,7 @@ def command(
     """
     query = Query(operation, target, since, failed, mutating, last)
     try:
-        print_lines(report(journal_path(), query, warn, as_json=as_json))
+        with explained():
+            print_lines(report(journal_path(), query, warn, as_json=as_json))
     except JournalError as error:
         raise click.ClickException(str(error)) from error

@@ -1,12 +1,10 @@
 """`diwall secrets`."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import click
 
-from cdp_driver.errors import Failure
+from cdp_driver.cli.explain import explained
 from cdp_driver.run import store
 from journal.terminal import print_lines
 
@@ -16,15 +14,6 @@ Examples:
   pass show app | diwall secrets set app.example.com password
   diwall secrets list
 """
-
-
-@contextmanager
-def explained() -> Iterator[None]:
-    try:
-        yield
-    except Failure as failure:
-        click.echo(f"Error: {failure.message}", err=True)
-        sys.exit(failure.exit_code)
 
 
 @click.group("secrets", epilog=EXAMPLES)

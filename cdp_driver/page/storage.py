@@ -84,13 +84,13 @@ async def read_origins(window: Window, *, may_leave: bool) -> tuple[dict[Place, 
     return states, list(dict.fromkeys(missed))
 
 
-async def write_origins(window: Window, states: dict[Place, Json]) -> None:
+async def write_origins(window: Window, states: dict[Place, Json], *, replace: bool) -> None:
     if not states:
         return
     tab = window.tab
     async with _offline(window):
         for place, state in states.items():
-            await (await _enter(tab, place)).call("storage.write", state, secrecy="private")
+            await (await _enter(tab, place)).call("storage.write", state, replace, secrecy="private")
         await go_to(tab, "about:blank", ORIGIN_SECONDS)
         await until(tab, lambda: "load" in tab.reached)
     tab.documents.clear()

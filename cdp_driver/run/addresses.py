@@ -5,7 +5,7 @@ import re
 
 from cdp_driver.errors import Failure
 
-HOST_AND_PORT = re.compile(r"(\[[0-9a-fA-F:.]+\]|[\w.-]+):\d{1,5}([/?#].*)?", re.DOTALL)
+HOST_AND_PORT = re.compile(r"([^/?#@\s]+@)?(\[[0-9a-fA-F:.]+\]|[\w.-]+):\d{1,5}([/?#].*)?", re.DOTALL)
 
 
 def to_url(given: str) -> str:
@@ -43,7 +43,7 @@ def _is_token(part: str) -> bool:
 
 def login_of(url: str) -> tuple[str, str] | None:
     """The user and the password that a URL carries."""
-    if not (found := re.match(r"[^/]*//([^/?#:]*):([^/?#]+)@", url)):
+    if not (found := re.match(r"(?:[^/]*//)?([^/?#:]*):([^/?#]+)@", url)):
         return None
     from urllib.parse import unquote
 

@@ -1,15 +1,18 @@
 """With --cdp-url the browser is the caller's, and its page outlives the call."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 import orjson
 import trio
 
 from cdp_driver.actions.stage import Stage
 from cdp_driver.browser.link import ask_endpoint
-from cdp_driver.errors import Failure
+from cdp_driver.errors import Failure, Gone
 from cdp_driver.page.frame import value_of
 from cdp_driver.protocol.connection import Session
+from cdp_driver.run.addresses import host_of
 from som.fingerprints import is_exported
 
 SECONDS = 5
@@ -27,20 +30,32 @@ async def current_tab(url: str, root: Session) -> str:
 
 
 async def recall_numbering(stage: Stage) -> None:
-    with suppress(orjson.JSONDecodeError), trio.move_on_after(SECONDS):
-        if kept := stage.tab.main.probe("kept"):
-            # It lay in the page, which could have changed it.
-            numbering = orjson.loads(value_of(await kept) or "null")
-            if is_exported(numbering):
-                stage.numbers.inherit(stage.tab, numbering, marked=True)
+    if is_exported(numbering := await _recall(stage, "numbering")):
+        stage.numbers.inherit(stage.tab, numbering, marked=True)
 
 
-async def take_leave(stage: Stage) -> None:
-    """Let the next call find this tab, and its numbering."""
+async def recall_secrets(stage: Stage) -> list[tuple[str, str]]:
+    """The host and the keys of what earlier calls typed there, which the page may still show."""
+    host, keys = host_of(stage.tab.main.url), await _recall(stage, "secrets")
+    return [(host, key) for key in keys if isinstance(key, str)] if host and isinstance(keys, list) else []
+
+
+async def _recall(stage: Stage, name: str) -> Any:
+    """It lay in the page, which could have changed it."""
+    with suppress(orjson.JSONDecodeError, Gone), trio.move_on_after(SECONDS):
+        if kept := stage.tab.main.probe("kept", name):
+            return orjson.loads(value_of(await kept) or "null")
+    return None
+
+
+async def take_leave(stage: Stage, secrets: Iterable[tuple[str, str]]) -> None:
+    """Let the next call find this tab, its numbering, and the names of the secrets that its host was given."""
     with suppress(Failure), trio.move_on_after(SECONDS):
         current = stage.tab
-        if numbering := stage.numbers.export(current):
-            current.main.probe("keep", orjson.dumps(numbering).decode())
+        keys = [key for host, key in secrets if host == host_of(current.main.url)]
+        for name, value in {"numbering": stage.numbers.export(current), "secrets": keys}.items():
+            if value:
+                current.main.probe("keep", name, orjson.dumps(value).decode())
         await current.main.call("dom.focused")  # What was sent without waiting, such as erasing the marks, is now done.
         # The headless shell has no front tab: it counts as used last the one whose focus was given back last.
         for tab in sorted(stage.window.open_tabs, key=lambda tab: tab is current):

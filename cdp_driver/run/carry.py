@@ -23,7 +23,7 @@ async def restore_state(stage: Stage, session: Session, path: str) -> None:
     with within(SECONDS + len(states), "the session to be restored"):
         try:
             await storage.write_cookies(stage.window, session.cookies)
-            await storage.write_origins(stage.window, states)
+            await storage.write_origins(stage.window, states, replace=not stage.options.cdp_url)
         except Failure as failure:
             if failure.code != "erreur_interne":
                 raise
@@ -61,6 +61,8 @@ async def save(stage: Stage, plan: Plan, path: str) -> tuple[str, list[str]]:
         for (origin, top), state in merged.items()
         if any(state.get(key) for key in STORED)
     ]
+    if plan.session and stage.is_blank:
+        url, scroll, numbering = plan.session.url, plan.session.scroll, plan.session.numbering
     secrets = sorted(plan.vault.used) if plan.vault else []
     return save_session(path, Session(url, cookies, origins, scroll, numbering, secrets)), missed
 

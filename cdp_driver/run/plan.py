@@ -88,6 +88,12 @@ class Plan:
         except VisionError as error:
             raise Failure("vision_indisponible", str(error)) from None
 
+    def vault_for(self, call: Call) -> "Vault":
+        from cdp_driver.run.secrets import Vault
+
+        self.vault = self.vault or Vault(call.redactor, self.options.secrets)
+        return self.vault
+
     def answer_challenge(self, origin: str, proxy: bool) -> tuple[str, str] | None:
         if proxy:
             return self.proxy_login
@@ -107,7 +113,10 @@ class Plan:
         kept = {os.path.realpath(path) for path in (options.secrets, options.certificate, source) if path}
         if options.resume_session:
             kept |= {os.path.realpath(options.resume_session)} - {os.path.realpath(options.save_session or os.devnull)}
+        named = options.output, options.output_dir, options.trace, options.save_session, options.resume_session
+        named_too = options.secrets, options.certificate, options.cdp_url
         clashes = {
+            "An option that names a file or a browser is empty, as an unset variable is": "" in (*named, *named_too),
             "--proxy, --certificat, --ignore-tls-errors and the pipe are set when a browser starts, so --cdp-url "
             "cannot take them": options.cdp_url and at_launch,
             "--output asks for an image, and --no-capture for none": options.output and not options.capture,
@@ -131,9 +140,9 @@ class Plan:
         earlier = self.session.secrets if self.session else []
         if not (fills or earlier or self.options.http_credentials):
             return
-        from cdp_driver.run.secrets import Vault, key_of
+        from cdp_driver.run.secrets import key_of
 
-        self.vault = Vault(call.redactor, self.options.secrets)
+        self.vault = self.vault_for(call)
         if fills or self.options.http_credentials:
             self.vault.check()
         hosts = {host_of(url) for url in (self.url or "", *(action.get("url", "") for action in self.actions))}

@@ -95,17 +95,25 @@ def key_of(action: Json) -> str:
 
 
 def _one_time_code(seed: str, key: str, redactor: Redactor) -> str:
+    import hashlib
+    import warnings
+    from urllib.parse import parse_qsl
+
     import pyotp
 
+    # Not pyotp's parser, which refuses URIs that sites really give: another issuer, an algorithm in small letters.
+    given = dict(parse_qsl(seed.partition("?")[2])) if seed.startswith("otpauth://totp") else {"secret": seed}
+    digests = {"sha1": hashlib.sha1, "sha256": hashlib.sha256, "sha512": hashlib.sha512}
     try:
-        totp = pyotp.parse_uri(seed) if seed.startswith("otpauth:") else pyotp.TOTP(re.sub(r"[\s-]", "", seed))
-        if not isinstance(totp, pyotp.TOTP) or totp.interval <= 0 or not totp.byte_secret():
+        secret, digest = re.sub(r"[\s-]", "", given["secret"]), digests[given.get("algorithm", "sha1").lower()]
+        digits, period = int(given.get("digits", 6)), int(given.get("period", 30))
+        if not secret or period <= 0 or digits < 6:
             raise ValueError
-        redactor.learn(totp.secret)
-        if (left := totp.interval - time.time() % totp.interval) < CODE_MARGIN:
+        redactor.learn(secret)
+        if (left := period - time.time() % period) < CODE_MARGIN:
             time.sleep(left)
-        return totp.now()
-    except ValueError:
-        raise Failure(
-            "secret_introuvable", f"The secret {key} is neither a base32 key nor an otpauth://totp URI."
-        ) from None
+        with warnings.catch_warnings(action="ignore"):  # Of a short key, which the site chose.
+            return pyotp.TOTP(secret, digits=digits, digest=digest, interval=period).now()
+    except (KeyError, ValueError):
+        message = f"The secret {key} is neither a base32 key nor an otpauth://totp URI."
+        raise Failure("secret_introuvable", message) from None

@@ -77,6 +77,11 @@ class Visit:
 
     async def _open(self, url: str | None) -> None:
         stage, session = self.stage, self.plan.session
+        if self.options.cdp_url:
+            from cdp_driver.run.attach import recall_secrets
+
+            if typed := await recall_secrets(stage):
+                self.plan.vault_for(self.call).expect(typed)
         if session:
             from cdp_driver.run import carry
 
@@ -93,7 +98,7 @@ class Visit:
             await wait_until(stage.tab, watch, self.options.wait_until or "auto", self._timeout)
             stage.note(watch)
         self._opened = True
-        if session and url:
+        if session and url and not stage.is_blank:
             await self._resume_page(url)
         elif self.options.cdp_url and not url:
             from cdp_driver.run.attach import recall_numbering
@@ -153,7 +158,7 @@ class Visit:
         if self.options.cdp_url:
             from cdp_driver.run.attach import take_leave
 
-            await take_leave(self.stage)
+            await take_leave(self.stage, self.plan.vault.used if self.plan.vault else ())
         if self.options.save_session and self._opened:
             from cdp_driver.run import carry
 

@@ -33,7 +33,8 @@ def watch(call: Call, options: Options, source: str | None, watching: Watching) 
     if watching.save + (watching.compare_pixels is not None) + watching.describe != 1:
         raise Failure("usage_invalide", "Give one of --sauver-reference, --comparer-pixel and --comparer.")
     if watching.stable_below > watching.regression_from:
-        raise Failure("usage_invalide", "--seuil-stable must not be above --seuil-regression.")
+        stable, regression = watching.stable_below, watching.regression_from
+        raise Failure("usage_invalide", f"--seuil-stable ({stable}) is above --seuil-regression ({regression}).")
     if not options.capture:
         raise Failure("usage_invalide", "watch needs a capture, so it takes neither --no-capture nor --mode fast.")
     plan = Plan.of(call, options, source)
@@ -76,6 +77,8 @@ async def _watch(watching: Watching, path: str, reference: Reference | None, vis
     visit.before_look = hold_still
     await visit.run(visit.plan.url)
     visit.require_all_steps()
+    if stage.is_blank:
+        raise Failure("navigation_echouee", "No page was opened, so there is none to watch: is the URL a download?")
     assert visit.camera
     boxes = map(visit.camera.box, rects)
     zones: list[Zone] = [(x - 1, y - 1, width + 2, height + 2) for x, y, width, height in boxes]

@@ -74,6 +74,8 @@ def _parse_yaml(text: str) -> Any:
                 if key.value in HASH_KEYS and _is_cut_by_comment(value, text):
                     line = value.end_mark.line + 1
                     raise ValueError(f"a # cuts {key.value} short (line {line}): quote it, or put a space after the #")
+                if key.value in HASH_KEYS and (sign := _swallowed_sign(value, text)):
+                    raise ValueError(f"{key.value} starts with {sign} (line {value.start_mark.line + 1}): quote it")
             own = _mapping((str(convert(key)), convert(value)) for key, value in node.value)
             merged = own.pop("<<", [])
             for base in merged if isinstance(merged, list) else [merged]:
@@ -101,3 +103,9 @@ def _parse_yaml(text: str) -> Any:
 def _is_cut_by_comment(node: Any, text: str) -> bool:
     end = node.end_mark.index
     return node.id == "scalar" and node.value and not node.style and bool(re.match(r" #\w", text[end : end + 3]))
+
+
+def _swallowed_sign(node: Any, text: str) -> str | None:
+    """YAML takes a first word that starts with ! for a tag, and one with & for an anchor, even if nothing uses it."""
+    found = re.compile(r"!(?!!str )|&([\w-]+)").match(text, node.start_mark.index)
+    return found[0][0] if found and not (found[1] and f"*{found[1]}" in text) else None

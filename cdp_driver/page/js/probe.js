@@ -57,7 +57,7 @@ const diwallProbe = (() => {
   window.clearInterval = new Proxy(clearInterval, clearing);
 
   const closedRoots = { __proto__: null, length: 0 };
-  let kept = null;
+  const kept = { __proto__: null };
 
   function announceIn(elements, listenersOf) {
     for (let index = 0, count = lengthOf(elements); index < count; index++) {
@@ -104,8 +104,8 @@ const diwallProbe = (() => {
     mute() {
       for (const name in log) if (typeof log[name] === "function") log[name] = () => {};
     },
-    // In a browser that outlives the call, the fingerprints wait here for the next one.
-    keep: (text) => void (kept = text),
-    kept: () => kept,
+    // In a browser that outlives the call, what the next one must know waits here.
+    keep: (name, text) => void (kept[name] = text),
+    kept: (name) => kept[name],
   };
 })();

@@ -109,10 +109,10 @@ dw.storage = (() => {
     (await settled(request)).close();
   }
 
-  async function write(state) {
+  async function write(state, replace) {
     for (const area of ["localStorage", "sessionStorage"]) {
       // Two places may share a partition, as a site and its frame under a sibling host do. The later is the newer.
-      globalThis[area].clear();
+      if (replace) globalThis[area].clear();
       for (const { name, value, escaped } of state[area] ?? []) globalThis[area].setItem(...[name, value].map((text) => escaped ? JSON.parse(text) : text));
     }
     for (const database of state.databases ?? []) await writeDatabase(database);

@@ -64,7 +64,7 @@ def test_a_tab_that_is_busy_before_the_call_fails_it(diwall, site, endpoint):
 
 def test_every_form_of_the_address(diwall, endpoint):
     whole, page = ask(endpoint, "version")["webSocketDebuggerUrl"], ask(endpoint, "list")[0]["webSocketDebuggerUrl"]
-    for address in (endpoint.removeprefix("http://"), whole, page):
+    for address in (endpoint.removeprefix("http://"), endpoint.rpartition(":")[2], whole, page):
         assert "Chrome" in diwall.call("cdp", "Browser.getVersion", "--cdp-url", address).ok()["resultat"]["product"]
 
 
@@ -72,3 +72,20 @@ def test_every_form_of_the_address(diwall, endpoint):
 def test_an_address_that_is_no_browser(diwall, site, scheme):
     result = diwall.call("shot", "--cdp-url", site.url().replace("http", scheme)).failed("navigateur_introuvable")
     assert "--remote-debugging-port" in result["message"]
+
+
+def test_a_secret_that_one_call_typed_stays_masked_in_the_next(diwall, site, endpoint):
+    diwall.write("secrets/127.0.0.1.json", {"token": "tok-51Hx9a"})
+    call = partial(diwall.call, "shot", "--cdp-url", endpoint, "--no-capture")
+    call("--url", site.page(LIST), {"id": 1, "valeur": "depuis_secrets", "secret_cle": "token"}).ok()
+    for _ in range(2):
+        seen = call("--som", "--a11y", js("document.querySelector('input').value")).ok()
+        assert (seen.values, "51Hx9a" in seen.stdout) == (["***"], False)
+
+
+def test_a_resumed_session_adds_to_the_storage_of_the_browser(diwall, site, endpoint):
+    page, call = site.page(LIST), partial(diwall.call, "shot", "--cdp-url", endpoint, "--no-capture")
+    diwall.act(page, "--sauver-session", "s.json", js("localStorage.saved = 1")).ok()
+    call("--url", page, js("localStorage.draft = 2")).ok()
+    resumed = call("--reprendre-session", "s.json", js("({...localStorage})")).ok()
+    assert resumed.values == [{"saved": "1", "draft": "2"}]

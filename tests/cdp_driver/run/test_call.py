@@ -97,3 +97,22 @@ def test_an_output_may_neither_replace_the_scenario_nor_pass_for_another_format(
     diwall.call("rpa", "--scenario", "keep.json", "--trace", scenario).failed("usage_invalide", 2)
     assert scenario.read_bytes() == before
     assert "PNG" in diwall.shot("127.0.0.1:1", "--output", "page.JPG").failed("usage_invalide", 2)["message"]
+
+
+@pytest.mark.parametrize("option", ["--secrets", "--sauver-session", "--reprendre-session", "--cdp-url"])
+def test_an_empty_name_is_refused(diwall, option):
+    assert "is empty" in diwall.shot("127.0.0.1:1", option, "").failed("usage_invalide", 2)["message"]
+
+
+def test_a_login_is_not_repeated_however_its_address_is_given(diwall, site):
+    site.page("In")
+    bare = diwall.call("batch", "--urls", "-", "--no-capture", stdin=f"ann:hunter22@127.0.0.1:{site.port}/").ok()
+    stray = diwall.shot("127.0.0.1:1", "http://ann:hunter22@127.0.0.1:1").failed("usage_invalide", 2)
+    assert "hunter22" not in bare.stdout + stray.stdout
+
+
+def test_the_journal_names_a_settings_file_that_it_cannot_read(diwall):
+    del diwall.env["DIWALL_JOURNAL"]
+    diwall.env["DIWALL_CONF"] = "missing.json"
+    done = diwall.run("journal")
+    assert (done.returncode, done.stderr.startswith("Error: Cannot read the settings file")) == (2, True)

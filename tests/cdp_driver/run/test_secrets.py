@@ -111,7 +111,8 @@ def test_an_encrypted_folder_that_is_not_mounted_is_locked(diwall, site, folder,
 
 def test_one_time_codes(diwall, site):
     uri = f"otpauth://totp/App:ann?secret={SEED}&digits=8&period=60&algorithm=SHA256"
-    store(diwall, totp_cle=" ".join(SEED.lower()[at : at + 4] for at in range(0, 32, 4)), uri=uri, bad="Lark 19!")
+    spaced, as_given = " ".join(SEED.lower()[at : at + 4] for at in range(0, 32, 4)), f"{uri.lower()}&issuer=Other"
+    store(diwall, totp_cle=spaced, uri=as_given, bad="Lark 19!")
     url, began = site.page(f"{FIELD}<p>{SEED}</p>"), time.time()
     code = do("remplir", selecteur="#p", valeur="depuis_secrets_totp")
     result = diwall.act(url, "--texte", code, code | {"secret_cle": "uri"}, js("p.value"), code | {"secret_cle": "bad"})
@@ -119,6 +120,11 @@ def test_one_time_codes(diwall, site):
     for typed, totp in zip(site.told, (pyotp.TOTP(SEED), pyotp.parse_uri(uri)), strict=True):
         assert typed in {totp.at(moment) for moment in range(int(began), int(time.time()) + 1)}
     assert leaks([SEED, "Lark", site.told[1]], result.stdout, *diwall.traces) == []
+
+
+def test_a_short_one_time_key_draws_no_warning(diwall, site):
+    store(diwall, totp_cle=SEED[:16])
+    assert diwall.act(site.page(FIELD), do("remplir", selecteur="#p", valeur="depuis_secrets_totp")).ok().stderr == ""
 
 
 def test_a_call_with_credentials_opens_no_port(diwall, site):

@@ -117,3 +117,12 @@ def test_the_session_storage_of_a_tab_that_is_no_longer_current_is_kept(diwall, 
     site.page("<script>sessionStorage.help = 'read'</script>", "/help")
     diwall.act(f"{home}?in", *SAVE, {"id": 1}).ok()
     assert diwall.act(home, *RESUME, js("({...sessionStorage})")).ok().values == [{"s": "?in", "help": "read"}]
+
+
+def test_a_download_is_no_lapsed_session_and_no_page_to_watch(diwall, site):
+    page = site.page("<button onclick='tell(1)'>Go</button>")
+    report = site.serve("/report", Response("a,b", headers={"Content-Disposition": "attachment"}))
+    diwall.act(page, "--som", *SAVE).ok()
+    assert diwall.act(report, *RESUME, *SAVE).ok()["etat"]["pret_a_agir"]
+    assert diwall.act(None, *RESUME, {"id": 1}).ok().respect["som_resolution"] == "empreinte"
+    diwall.call("watch", "--url", report, "--sauver-reference").failed("navigation_echouee")

@@ -84,6 +84,8 @@ def test_other_keys_give_unquoted_words_their_type(save):
         ("s.yaml", "- type: cliquer\n  selecteur: [name=go]", "quote a value"),
         ("s.yaml", "# é🙂\n- type: cliquer\n  selecteur: form #go", "cuts selecteur short (line 3)"),
         ("s.yaml", "- id: 1\n  valeur: Order #12", "cuts valeur short"),
+        ("s.yaml", "# é🙂\n- id: 1\n  valeur: !urgent call", "valeur starts with ! (line 3)"),
+        ("s.yaml", "- id: 1\n  valeur: &more text", "valeur starts with &"),
         ("s.yaml", "&a [*a]", "holds itself"),
     ],
     ids=lambda value: str(value)[:30],
