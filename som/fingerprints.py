@@ -23,7 +23,8 @@ class Fingerprint(TypedDict):
     core: str
     rung: int | None  # None: nothing told it from its twins.
     digest: str
-    anchors: list[str]  # Pieces of its row, or of what it acts on, that must still be there.
+    anchors: list[str]  # Pieces of its row that must still be there.
+    matter: list[str]  # The same of what it acts on: a heading, a form's address, a date.
     title: str
     loose: str  # The core without the numbers that may be counters, if that too was its own. Else empty.
     raw: str  # All the text of its row.
@@ -81,7 +82,8 @@ def _fingerprint(family: Family, facts: dict[str, Any], members: list[Member], t
         core=facts["levels"][0],
         rung=rung,
         digest="" if rung is None else _digest(facts, rung, members),
-        anchors=[*_anchors(facts, family[1][0], tally, alone=len(members) == 1), *facts["matter"]],
+        anchors=_anchors(facts, family[1][0], tally, alone=len(members) == 1),
+        matter=facts["matter"],
         title=facts["title"],
         loose=facts["loose"] if tally[facts["loose"]] == 1 else "",
         raw=facts["raw"],
@@ -106,7 +108,7 @@ def fitting(fingerprint: Fingerprint, members: list[Member]) -> list[Member]:
 
 
 def anchored(fingerprint: Fingerprint, facts: dict[str, Any]) -> bool:
-    return set(fingerprint["anchors"]) <= {*facts["parts"], *facts["matter"]}
+    return {*fingerprint["anchors"], *fingerprint["matter"]} <= {*facts["parts"], *facts["matter"]}
 
 
 def is_exported(value: Any) -> bool:
@@ -119,9 +121,11 @@ def is_exported(value: Any) -> bool:
 
 def _is_fingerprint(value: Any) -> bool:
     match value:
-        case {"scope": ["row" | "line" | "lone", int(depth)], "anchors": list(anchors), "rung": None | int() as rung}:
+        case {"scope": ["row" | "line" | "lone", int(depth)], "anchors": list(anchors), "matter": list(matter)}:
+            rung, pieces = value.get("rung", ""), anchors + matter
             texts = [value.get(key) for key in ("kin", "core", "digest", "title", "loose", "raw", "state", "record")]
-            return 0 <= depth < DEEPEST and 0 <= (rung or 0) <= LAST_RUNG and all(map(_is_text, texts + anchors))
+            on_ladder = rung is None or (isinstance(rung, int) and 0 <= rung <= LAST_RUNG)
+            return 0 <= depth < DEEPEST and on_ladder and all(map(_is_text, texts + pieces))
     return False
 
 

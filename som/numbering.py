@@ -67,7 +67,13 @@ async def _undisturbed(page: Page, numbering: Numbering, number: int) -> Found |
 class _Search:
     def __init__(self, page: Page, numbering: Numbering, number: int, fresh: Survey) -> None:
         self._page, self._numbering, self._number, self._fresh = page, numbering, number, fresh
-        self._print = numbering.prints[number]
+        # What this call has seen in place, its own actions may have changed since: a preview's heading, a due date.
+        witnesses = numbering.used - {number}
+        if witnesses and numbering.elements and number not in numbering.used:
+            witnesses.add(number)
+        seen = {piece for other in witnesses for piece in numbering.prints[other]["matter"]}
+        self._print = numbering.prints[number].copy()
+        self._print["matter"] = [piece for piece in self._print["matter"] if piece not in seen]
         self._others = [other for n, other in numbering.prints.items() if n != number]
         self._used = number in numbering.used
         self._members: list[Member] | None = None
@@ -99,6 +105,10 @@ class _Search:
         candidates = [member.facts["text"] for member in twins or members]
         if twins:
             raise Lost("nothing tells its element from its twins", candidates, final=own["rung"] is None)
+        bare = own.copy()
+        bare["matter"] = []
+        if fingerprints.lookalikes(bare, members):
+            raise Lost("the control that looks like it has another heading, date or form", candidates, final=False)
         raise Lost("its element is no longer on the page", candidates, final=False)
 
     async def _family(self) -> list[Member]:

@@ -21,4 +21,5 @@ async def report_corrections(step: Step) -> None:
                 stage.typed[element] = index
             elif (typed := outcome[0]) != (held := outcome[1]) and not is_reformatted(typed, held, ""):
                 now = quoted(cut(stage.redactor.text(held)))
-                stage.reasons.append(f"The page changed what action {index} typed to {now} when the focus left it.")
+                fate = f"changed it to {now}" if held else "emptied it: check whether it was taken or dropped"
+                stage.reasons.append(f"When the focus left what action {index} typed, the page {fate}.")

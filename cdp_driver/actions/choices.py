@@ -37,23 +37,25 @@ async def assign(field: Field) -> None:
             raise field.refusal(
                 f"does not take {quoted(cut(text))}: write it like {FORMATS[field.facts['type']]}{bounds}."
             )
-        if field.facts["type"] == "range" and watch.heard:
-            await _let_go(field)
+        slides = field.facts["type"] == "range" and watch.heard
+        if slides:
+            await _tap(field, "shift")  # Many sliders act only when a key or the pointer is released.
+    if slides and field.facts["tucked"] and not watch.requested:
+        # One that the page draws may need a real move, unless it has already told its server.
+        lowest = await field.afterwards(partial(field.element.call, "fields.isLowest"), False)
+        async with field.step.acting(scripted=True):
+            for key in ("arrowup", "arrowdown") if lowest else ("arrowdown", "arrowup"):
+                await _tap(field, key)
     got = await field.afterwards(partial(field.element.call, "fields.read"), outcome["value"])
     if got != outcome["value"]:
         raise field.refusal(f"was set back to {quoted(got)} by the page.")
 
 
-async def _let_go(field: Field) -> None:
-    """Many sliders act only when a key or the pointer is released. One that is drawn by the page needs a real move."""
-    keys = ["shift"]
+async def _tap(field: Field, key: str) -> None:
     with suppress(Gone):
-        if field.facts["tucked"]:
-            keys = ["arrowup", "arrowdown"] if await field.element.call("fields.isLowest") else ["arrowdown", "arrowup"]
-        for key in keys:
-            await field.element.frame.call("activity.nextFrame")
-            if await field.element.call("fields.hasFocus"):
-                await delivered(press(field.step.stage.tab.session, NAMED[key]))
+        await field.element.frame.call("activity.nextFrame")
+        if await field.element.call("fields.hasFocus"):
+            await delivered(press(field.step.stage.tab.session, NAMED[key]))
 
 
 async def select(field: Field) -> None:

@@ -17,7 +17,7 @@ from som.wording import quoted
 STATES: dict[str, tuple[str, Callable[[Json], bool]]] = {
     "attendre": ("to be in the page", lambda found: found["present"] > 0),
     "attendre_selecteur_present": ("to be visible", lambda found: found["seen"]),
-    "attendre_absence": ("to be gone or hidden", lambda found: not found["seen"]),
+    "attendre_absence": ("to be gone or hidden", lambda found: not found["shown"]),
 }
 
 

@@ -65,7 +65,7 @@ class Watch:
 
     @property
     def requested(self) -> bool:
-        return self._tab.network.changes != self._traffic
+        return self._tab.network.changes != self._traffic or self._tab.network.sockets.used
 
     @property
     def effects(self) -> list[str]:

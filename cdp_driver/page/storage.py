@@ -67,6 +67,9 @@ async def read_origins(window: Window, *, may_leave: bool) -> tuple[dict[Place, 
         missed.append("file: the storage of a local file belongs to no origin")
     seen = ((tab, place_of(*origin)) for tab in (current, *window.tabs) for origin in tab.origins)
     visits = list(dict.fromkeys((current if tab.session.ended else tab, place) for tab, place in seen))
+    if (await window.root.send("Target.getTargetInfo", {"targetId": current.id}))["targetInfo"]["canAccessOpener"]:
+        # It began with a copy of its opener's storage. What it has deleted, as on signing out, must not come back.
+        visits = [(tab, place) for tab, place in visits if tab is current or (current, place) not in visits]
     for _, (origin, _) in visits[limits.SESSION_ORIGINS :]:
         missed.append(f"{origin}: past the limit of {limits.SESSION_ORIGINS} origins")
     left = []

@@ -34,9 +34,14 @@ class Redactor:
         if len(secret.strip()) < SHORT:
             self._patterns += [_as_field(field_name, secret)] if field_name else []
         elif secret not in self._secrets:
-            # A page may change its case, or take out its spaces and hyphens to group it anew.
+            # A page may put it in capitals, an address in small letters, or drop its separators to group it anew.
             bare = re.sub("[ -]", "", secret)
-            forms = {secret, secret.upper(), secret.lower(), bare if len(bare) >= SHORT else secret}
+            forms = {
+                secret,
+                secret.upper(),
+                secret.lower() if "@" in secret else secret,
+                bare if len(bare) >= SHORT else secret,
+            }
             self._patterns += [re.compile(_spelled(form.strip())) for form in forms]
             self._encoded |= _in_base64(secret)
         self._secrets.add(secret)

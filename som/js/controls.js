@@ -53,7 +53,7 @@ dw.controls = (() => {
     const rect = input.getBoundingClientRect();
     const style = styleOf(input);
     return rect.width <= 2 || rect.height <= 2 || rect.right + scrollX < -500 ||
-      [input, parentOf(input)].some((el) => styleOf(el).clip.startsWith("rect(0")) || style.pointerEvents === "none" || style.zIndex < 0;
+      [input, parentOf(input)].some((el) => styleOf(el).clip.startsWith("rect(0") || styleOf(el).clipPath === "inset(50%)") || style.pointerEvents === "none" || style.zIndex < 0;
   }
 
   // An input that is restyled through its label: not drawn, transparent, or shrunk out of sight.
@@ -73,7 +73,8 @@ dw.controls = (() => {
   function standIn(input, taken) {
     const around = [];
     for (let node = parentOf(input); node && node !== document.body && innerFieldOf(node) === input; node = parentOf(node)) around.push(node);
-    if (input.type !== "range" && around.some((node) => taken.has(node))) return input;
+    const outer = dw.dom.closest(parentOf(input), (node) => node.role === "combobox");
+    if (input.type !== "range" && [...around, outer].some((node) => taken.has(node))) return input;
     const least = input.type === "range" ? 8 : 20;
     const shown = around.find((node) => node.offsetWidth >= least && node.offsetHeight >= 8);
     return shown && !taken.has(shown) ? shown : input;

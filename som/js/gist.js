@@ -29,7 +29,7 @@ dw.gist = (() => {
   const STATUS = /^(?:active|inactive|on|off|online|offline|open|closed|new|done|ok|ready|idle|busy|running|stopped|paused|queued|pending|waiting|failed|error|success|completed?|saved|saving|draft|paid|unpaid|shipped|enabled|disabled|read|unread|actif|inactif|en cours|terminé)\W*$/i;
   const PASSING = "output, [role=status], [role=alert], [role=timer], [class*=status], [class*=badge], [class*=error]";
 
-  const RENEWED = /updated|modified|changed|seen|last|synced|checked|refreshed|\btime|as of|à jour|modifié|derni[eè]r|aktualisiert|geändert|zuletzt|actualizad|últim/i;
+  const RENEWED = /updated|modified|changed|seen|last|next|synced|checked|refreshed|\btime|as of|à jour|modifié|derni[eè]r|aktualisiert|geändert|zuletzt|actualizad|últim/i;
 
   // Most texts have no trace of a time, and are spared the large patterns.
   const timeless = (text) => /ago|left|remaining|\b(?:in|il y a|dans|vor|hace) |now|day|instant|hier|hui|eben|heute|gestern|ahora|hoy|ayer/i.test(text)

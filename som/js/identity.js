@@ -5,6 +5,7 @@ dw.identity = (() => {
   const { hint, isEditor, isField, isSecret, plainName, statedName, subjectOf } = dw.names;
   const { BUTTONS, ancestor, census, headingOf, pieces, scopeOf, textOf } = dw.rows;
   const RECORD_KEY = /^data-(?!dw-|test|v-)(?:.+-)?(?:id|key|pk|uu?id)$/;
+  const TYPED = /text|search|email|url|tel|number|date/;
   const ROW_HEIGHT = 100;
   const FEW_TWINS = 100;
 
@@ -51,8 +52,8 @@ dw.identity = (() => {
   let touched = new WeakSet();
   for (const type of ["pointerdown", "input"]) addEventListener(type, (event) => event.composedPath().forEach((node) => touched.add(node)), true);
 
-  const fieldValues = (row) => (isField(row) ? [row] : [...row.querySelectorAll("input, textarea, select")].slice(0, 10))
-    .filter((field) => /text|search|email|url|tel|number|date|select/.test(field.type)).map((field) => field.value && isSecret(field) ? "" : untyped(field)).join("\n");
+  const fieldValues = (row, types) => (isField(row) ? [row] : [...row.querySelectorAll("input, textarea, select")].slice(0, 10))
+    .filter((field) => types.test(field.type)).map((field) => field.value && isSecret(field) ? "" : untyped(field)).join("\n");
 
   // Without the query, which is often signed afresh for each page.
   const pictures = (row) => [...row.querySelectorAll("img[src]:not([src^='blob:'])")].slice(0, 3).map((img) => img.src.split("?")[0].slice(-200)).join();
@@ -60,9 +61,11 @@ dw.identity = (() => {
   // What a control without twins acts on, as in a queue that shows one request at a time: its heading, and its form's address.
   function matterOf(el, headings) {
     if (el.closest("nav, header, footer, aside, [role=navigation], [role=banner]")) return [];
-    const heading = headingOf(el, headings, (text) => core([{ text: "" }, { text }], true)[1]);
+    const heading = headingOf(el, headings, (text) => core([{ text: "" }, { text }], !/\d{3}/.test(text))[1].replace(/ ?\(~\+?\) ?/g, ""));
     const form = subjectOf(el).form;
-    return [heading, form instanceof Element && Element.prototype.getAttribute.call(form, "action")?.split(/[?;#]/)[0]].filter(Boolean);
+    const action = form instanceof Element && Element.prototype.getAttribute.call(form, "action");
+    // A long word in an address may be a token that each page is given afresh.
+    return [heading, action && action.split(/[?;#]/)[0].replace(/[\w-]*[a-z]\d[\w-]*|[\w-]{16,}/gi, "")].filter(Boolean);
   }
 
   // A record may take two rows, with its name in the upper one.
@@ -132,7 +135,8 @@ dw.identity = (() => {
     const seat = `${location.hostname}${location.pathname}${route} ${mates.indexOf(el)}/${mates.length}`;
     const raw = [...called, ...context].map(({ text }) => text).join("\n");
     const exact = timeless(raw);
-    const [marks, record, values] = [attributes([subjectOf(el), row], isTelling), recordOf(el, row), fieldValues(row) + pictures(row)];
+    const [marks, record, values] = [attributes([subjectOf(el), row], isTelling), recordOf(el, row), fieldValues(row, TYPED)];
+    const looks = fieldValues(row, /select/) + pictures(row);
     const [ownCore, aroundCore] = [core(called), gistOf(around)];
     let key = kin;
     const levels = [
@@ -140,7 +144,7 @@ dw.identity = (() => {
       dates(exact) ?? [],
       [headingOf(row, page.headings, (text) => core([{ text }])[0])],
       [values, marks.replace(/\d+/g, ""), window === top ? "" : location.search, sideOf(el), el.role === "radio" ? el.ariaPosInSet : ""],
-      [exact, marks],
+      [exact, marks, looks],
     ].map((level) => (key = digest(key, ...level)));
     const [sources, gists] = row === el && mode === "row" ? [called, ownCore] : [around, aroundCore];
     const parts = gists.filter((gist, index) => isWordy(gist) && (/\d/.test(gist) || !isPassing(sources[index])));
@@ -154,7 +158,7 @@ dw.identity = (() => {
       numbered: parts.findIndex((part) => /\d/.test(part)),
       title: digest(...ownCore),
       raw: digest(raw),
-      state: digest(raw, values),
+      state: digest(raw, values, looks),
       record: record && digest(record),
       low: mode === "line" || row.localName === "tr" || row.getBoundingClientRect().height < ROW_HEIGHT,
       text: [label, ...around.map(({ text }) => text)].join(" · ").slice(0, 2000),

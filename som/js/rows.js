@@ -137,7 +137,7 @@ dw.rows = (() => {
       trail.push(node);
       const previous = node.previousElementSibling;
       node = previous ?? parentOf(node);
-      const titled = previous ? (matches(previous, HEADINGS) ? previous : matches(previous, "header") && previous.querySelector(HEADINGS)) : null;
+      const titled = previous ? (matches(previous, HEADINGS) ? previous : matches(previous, "header, [class*=header]") && previous.querySelector(HEADINGS)) : null;
       heading = titled ? dw.names.content(titled) : previous || !node ? "" : squeeze(node.getAttribute("aria-label"));
       heading &&= reduce(heading);
     }

@@ -59,12 +59,20 @@ CHANGES = {
     "a name like a month": (table(("Mark 12",), ("Mark 13",)), table(("Mark 13",), ("Mark 12",)), "reuse", "Mark 12"),
     "the next request of a queue": (REQUEST.format("a"), REQUEST.format("b"), "rebuild", None),
     "the same request": (REQUEST.format("a"), f"<p>Notice</p>{REQUEST.format('a')}", "rebuild", "a"),
+    "the next numbered request": (REQUEST.format(1041), REQUEST.format(1042), "rebuild", None),
+    "a heading gains a counter": (REQUEST.format("a"), REQUEST.format("a").replace("</h3", " (1)</h3"), "rebuild", "a"),
+    "a form with a fresh token": (
+        FORM.format("a").replace("/a", "/x7Kq"),
+        FORM.format("a").replace("/a", "/b2Zu"),
+        "rebuild",
+        "a",
+    ),
     "a form for another record": (FORM.format("a"), FORM.format("b"), "rebuild", None),
     "a name in the row above": (TWO_ROWS.format("a"), TWO_ROWS.format("b"), "rebuild", None),
     "another month's row": (table(("a", "2031-01-01")), table(("a", "2031-02-01")), "rebuild", None),
     "a renewed date": (table(("a", "Updated 2031-01-01")), table(("a", "Updated 2031-01-02")), "rebuild", "a"),
-    "rows that differ in a list": (placed(CHOICE, "ab"), placed(CHOICE, "ba"), "rebuild", "a"),
-    "rows that differ in a picture": (placed(PICTURE, "ab"), placed(PICTURE, "ca"), "rebuild", "a"),
+    "rows that differ in a list": (placed(CHOICE, "ab"), placed(CHOICE, "ba"), "rebuild", None),
+    "rows that differ in a picture": (placed(PICTURE, "ab"), placed(PICTURE, "ca"), "rebuild", None),
     "a pinned column": (pinned("ab"), pinned("ca"), "rebuild", "a"),
     "stars": (STARS, STARS, "rebuild", "1"),
     "a long list": (table(*LONG), table(*LONG[1:], LONG[0]), "reuse", "Part 100"),
@@ -125,3 +133,11 @@ def test_without_a_reference_or_with_som_brut_the_page_is_numbered_afresh(diwall
     assert diwall.act(url, drop, {"id": 1}).ok().respect["som_resolution"] == "brut_sans_reference"
     assert diwall.act(url, "--som-brut", NUMBER, drop, {"id": 2}).ok().respect["som_resolution"] == "brut"
     assert site.told == [1042, 1043]
+
+
+def test_a_heading_may_change_by_what_is_typed_under_it(diwall, site):
+    url = site.page("""<h2 id=preview>Untitled</h2><div><p>Write<p>a<p>title<p>here<p>now</p>
+        <input aria-label=Title oninput="preview.textContent = value"><button onclick=tell(1)>Publish</button></div>""")
+    diwall.act(url, "--som", *SAVE).ok()
+    diwall.act(None, *RESUME, {"id": 1, "valeur": "Hello"}, {"id": 2}).ok()
+    assert site.told == [1]

@@ -91,8 +91,8 @@ dw.query = (() => {
     const listed = chosen.length > 1 ? chosen.slice(0, 10) : [];
     const contexts = dw.rows.contexts(listed.map(hold));
     const candidates = listed.map((el, index) => ({ ...dw.names.brief(el), context: contexts[index] }));
-    // A transparent field takes the pointer for the picture under it.
-    const seen = shown.some((el) => dw.names.isField(el) || !dw.dom.isFaded(el));
+    // A transparent control still takes the pointer, and often shows itself then.
+    const seen = shown.some((el) => dw.controls.isControl(el) || !dw.dom.isFaded(el));
     return { present: matches.length, shown: shown.length, seen, key: chosen.length === 1 ? hold(chosen[0]) : null, candidates };
   }
 

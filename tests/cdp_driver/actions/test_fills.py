@@ -116,8 +116,8 @@ def test_a_value_that_the_page_corrects_on_blur_is_signalled(diwall, site):
     result = diwall.act(url, *steps, do("cliquer", selecteur="button")).ok()
     assert site.told == [["10", "Paris"]]
     assert result["etat"]["raisons"] == [
-        'The page changed what action 0 typed to "10" when the focus left it.',
-        'The page changed what action 2 typed to "Paris" when the focus left it.',
+        'When the focus left what action 0 typed, the page changed it to "10".',
+        'When the focus left what action 2 typed, the page changed it to "Paris".',
     ]
 
 

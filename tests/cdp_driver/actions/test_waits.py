@@ -58,7 +58,10 @@ def test_a_tab_that_opens_late_becomes_current(diwall, site):
 
 
 def test_what_is_faded_out_is_not_visible_unless_it_awaits_a_scroll(diwall, site):
-    url = site.page("<p id=toast style=opacity:0>Saved<p style=opacity:0;margin-top:2000px>Further down")
-    passing = do("attendre_absence", selecteur="#toast"), do("attendre_texte", texte="Further down")
+    url = site.page(
+        "<p id=toast style=opacity:0>Saved<p style=opacity:0;margin-top:2000px>Further down</p>"
+        "<button style=opacity:0;position:fixed;top:0>Edit</button>"
+    )
+    passing = do("attendre_selecteur_present", selecteur="button"), do("attendre_texte", texte="Further down")
     for wait in do("attendre_texte", texte="Saved"), do("attendre_selecteur_present", selecteur="#toast"):
         assert diwall.act(url, *passing, wait | {"timeout_ms": 200}).failed("delai_depasse")["index_action"] == 2

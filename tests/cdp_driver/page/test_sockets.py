@@ -27,13 +27,32 @@ async def answer_slowly(request):
                 await socket.send_message(f"{message} done")
 
 
+async def push_for_ever(request):
+    socket = await request.accept()
+    with suppress(ConnectionClosed):
+        while True:
+            await socket.send_message("tick")
+            await trio.sleep(0.05)
+
+
+async def served(diwall, site, handler, page, *actions):
+    async with trio.open_nursery() as nursery:
+        server = await nursery.start(serve_websocket, handler, "127.0.0.1", 0, None)
+        url = site.page(page.replace("PORT", str(server.port)))
+        result = await trio.to_thread.run_sync(partial(diwall.act, url, *actions))
+        nursery.cancel_scope.cancel()
+    return result.ok()
+
+
+async def test_a_feed_is_no_answer(diwall, site):
+    page = PAGE.replace("out.textContent = data", "data")
+    result = await served(diwall, site, push_for_ever, page, do("cliquer", selecteur="#ask"))
+    assert result["etat"]["raisons"] == []
+
+
 async def test_an_answer_is_waited_for_and_its_absence_only_once(diwall, site):
     ask, track, shown = do("cliquer", selecteur="#ask"), do("cliquer", selecteur="#track"), js("out.textContent")
-    async with trio.open_nursery() as nursery:
-        server = await nursery.start(serve_websocket, answer_slowly, "127.0.0.1", 0, None)
-        url = site.page(PAGE.replace("PORT", str(server.port)))
-        result = await trio.to_thread.run_sync(partial(diwall.act, url, shown, ask, shown, track, track))
-        nursery.cancel_scope.cancel()
-    assert result.ok().values == ["hello done", "ask done"]
+    result = await served(diwall, site, answer_slowly, PAGE, shown, ask, shown, track, track)
+    assert result.values == ["hello done", "ask done"]
     given_up = [step.get("attente_abandonnee") for step in result["etapes"][3:]]
     assert given_up == ["it was waiting on a websocket", None]

@@ -126,3 +126,10 @@ def test_a_download_is_no_lapsed_session_and_no_page_to_watch(diwall, site):
     assert diwall.act(report, *RESUME, *SAVE).ok()["etat"]["pret_a_agir"]
     assert diwall.act(None, *RESUME, {"id": 1}).ok().respect["som_resolution"] == "empreinte"
     diwall.call("watch", "--url", report, "--sauver-reference").failed("navigation_echouee")
+
+
+def test_what_a_pop_up_deletes_from_its_copy_of_the_session_storage_stays_deleted(diwall, site):
+    home = site.page(f"{REPORTER}<button onclick=\"window.open('/out')\">Sign out</button>", "/home")
+    site.page("<script>sessionStorage.clear()</script>", "/out")
+    diwall.act(f"{home}?in", *SAVE, {"id": 1}).ok()
+    assert diwall.act(home, *RESUME, js("sessionStorage.length")).ok().values == [0]
