@@ -1,7 +1,8 @@
 // Which elements of a document are controls, wherever they lie.
 dw.controls = (() => {
-  const { eachChild, hasText, isOpaque, isRendered, labelsOf, matches, parentOf, roots, shadowOf, styleOf } = dw.dom;
-  const { innerFieldOf, isEditor, isField } = dw.names;
+  const { eachChild, hasText, isOpaque, isRendered, matches, parentOf, roots, shadowOf, styleOf } = dw.dom;
+  const { isEditor, isField } = dw.names;
+  const { isTucked, standIn, surfaceOf } = dw.surfaces;
   const WIDGET_ROLES = ["button", "checkbox", "combobox", "link", "menuitem", "menuitemcheckbox", "menuitemradio", "option",
     "radio", "searchbox", "slider", "spinbutton", "switch", "tab", "textbox", "treeitem"];
   const WIDGETS = `a[*|href], button, input:not([type=hidden]), select, textarea, details > summary, :is(audio, video)[controls],
@@ -47,37 +48,6 @@ dw.controls = (() => {
   function isWidget(el, tag = el.localName) {
     if (tag === "button" || ((TAGS.has(tag) || el.hasAttribute("role")) && matches(el, WIDGETS))) return true;
     return (tag === "body" || el.hasAttribute("contenteditable")) && isEditor(el);
-  }
-
-  function isClipped(input) {
-    const rect = input.getBoundingClientRect();
-    const style = styleOf(input);
-    return rect.width <= 2 || rect.height <= 2 || rect.right + scrollX < -500 ||
-      [input, parentOf(input)].some((el) => styleOf(el).clip.startsWith("rect(0") || styleOf(el).clipPath === "inset(50%)") || style.pointerEvents === "none" || style.zIndex < 0;
-  }
-
-  // An input that is restyled through its label: not drawn, transparent, or shrunk out of sight.
-  const isVeiled = (input) => !isOpaque(input) || isClipped(input);
-
-  // What a person clicks to work `el`: itself, or the label of a veiled input.
-  function surfaceOf(el) {
-    if (el.localName !== "input" || !/checkbox|radio|file|color/.test(el.type) || !labelsOf(el).length || !isVeiled(el)) return el;
-    return labelsOf(el).find((label) => isOpaque(label) && dw.reach.rectsOf(label).length) ?? el;
-  }
-
-  // A drawn list or slider keeps its role and its focus on an input that cannot be seen. A transparent range still takes the pointer.
-  const isTucked = (el) => el.localName === "input" && (el.type === "range" || el.role === "combobox") &&
-    el.checkVisibility({ visibilityProperty: true }) && isVeiled(el) && (el.type !== "range" || isClipped(el));
-
-  // What shows in its place, unless that is already a control.
-  function standIn(input, taken) {
-    const around = [];
-    for (let node = parentOf(input); node && node !== document.body && innerFieldOf(node) === input; node = parentOf(node)) around.push(node);
-    const outer = dw.dom.closest(parentOf(input), (node) => node.role === "combobox");
-    if (input.type !== "range" && [...around, outer].some((node) => taken.has(node))) return input;
-    const least = input.type === "range" ? 8 : 20;
-    const shown = around.find((node) => node.offsetWidth >= least && node.offsetHeight >= 8);
-    return shown && !taken.has(shown) ? shown : input;
   }
 
   // Selectors whose rule sets the pointer cursor: a computed style cannot tell that from an inherited one.
@@ -227,7 +197,7 @@ dw.controls = (() => {
   }
 
   return {
-    ROWS, find, isTucked, listen, surfaceOf,
+    ROWS, find, listen,
     hasGrown: () => grown,
     isControl: (el) => known.has(el) || isWidget(el) || el.hasAttribute("onclick"),
     roots: () => grown ? roots() : listened,

@@ -8,7 +8,7 @@ dw.aim = (() => {
 
   // The text or icon of a control often lets the pointer through to that control.
   function surface(key) {
-    const el = dw.controls.surfaceOf(element(key));
+    const el = dw.surfaces.surfaceOf(element(key));
     const passes = !dw.controls.isControl(el) && dw.dom.styleOf(el).pointerEvents === "none";
     const taker = passes && closest(el, (node) => dw.dom.styleOf(node).pointerEvents !== "none");
     return (taker && closest(taker, (node) => dw.controls.isControl(node) || node.localName === "label") && taker) || el;

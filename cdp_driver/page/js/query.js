@@ -86,7 +86,7 @@ dw.query = (() => {
       if (error.name === "SyntaxError") return { invalid: true };
       throw error;
     }
-    const shown = matches.filter((el) => isShown(dw.controls.surfaceOf(el)));
+    const shown = matches.filter((el) => isShown(dw.surfaces.surfaceOf(el)));
     const chosen = shown.length ? shown : matches;
     const listed = chosen.length > 1 ? chosen.slice(0, 10) : [];
     const contexts = dw.rows.contexts(listed.map(hold));
