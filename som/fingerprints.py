@@ -121,11 +121,15 @@ def is_exported(value: Any) -> bool:
 
 def _is_fingerprint(value: Any) -> bool:
     match value:
-        case {"scope": ["row" | "line" | "lone", int(depth)], "anchors": list(anchors), "matter": list(matter)}:
-            rung, pieces = value.get("rung", ""), anchors + matter
+        case {
+            "scope": ["row" | "line" | "lone", int(depth)],
+            "anchors": list(anchors),
+            "matter": list(matter),
+            "rung": None | int() as rung,
+        }:
             texts = [value.get(key) for key in ("kin", "core", "digest", "title", "loose", "raw", "state", "record")]
-            on_ladder = rung is None or (isinstance(rung, int) and 0 <= rung <= LAST_RUNG)
-            return 0 <= depth < DEEPEST and on_ladder and all(map(_is_text, texts + pieces))
+            in_bounds = 0 <= depth < DEEPEST and 0 <= (rung or 0) <= LAST_RUNG
+            return in_bounds and all(map(_is_text, texts + anchors + matter))
     return False
 
 

@@ -64,16 +64,18 @@ async def _undisturbed(page: Page, numbering: Numbering, number: int) -> Found |
     return None if moved or not fingerprints.anchored(own, facts) else Found(mark.frame, mark.key, drifted=False)
 
 
+def _unconfirmed_matter(numbering: Numbering, number: int) -> list[str]:
+    """What this call has seen in place, its own actions may have changed since: a preview's heading, a due date."""
+    if numbering.elements and numbering.used and number not in numbering.used:
+        return []
+    seen = {piece for other in numbering.used - {number} for piece in numbering.prints[other]["matter"]}
+    return [piece for piece in numbering.prints[number]["matter"] if piece not in seen]
+
+
 class _Search:
     def __init__(self, page: Page, numbering: Numbering, number: int, fresh: Survey) -> None:
         self._page, self._numbering, self._number, self._fresh = page, numbering, number, fresh
-        # What this call has seen in place, its own actions may have changed since: a preview's heading, a due date.
-        witnesses = numbering.used - {number}
-        if witnesses and numbering.elements and number not in numbering.used:
-            witnesses.add(number)
-        seen = {piece for other in witnesses for piece in numbering.prints[other]["matter"]}
-        self._print = numbering.prints[number].copy()
-        self._print["matter"] = [piece for piece in self._print["matter"] if piece not in seen]
+        self._print = numbering.prints[number] | {"matter": _unconfirmed_matter(numbering, number)}
         self._others = [other for n, other in numbering.prints.items() if n != number]
         self._used = number in numbering.used
         self._members: list[Member] | None = None
@@ -105,9 +107,7 @@ class _Search:
         candidates = [member.facts["text"] for member in twins or members]
         if twins:
             raise Lost("nothing tells its element from its twins", candidates, final=own["rung"] is None)
-        bare = own.copy()
-        bare["matter"] = []
-        if fingerprints.lookalikes(bare, members):
+        if fingerprints.lookalikes(own | {"matter": []}, members):
             raise Lost("the control that looks like it has another heading, date or form", candidates, final=False)
         raise Lost("its element is no longer on the page", candidates, final=False)
 

@@ -67,8 +67,8 @@ async def read_origins(window: Window, *, may_leave: bool) -> tuple[dict[Place, 
         missed.append("file: the storage of a local file belongs to no origin")
     seen = ((tab, place_of(*origin)) for tab in (current, *window.tabs) for origin in tab.origins)
     visits = list(dict.fromkeys((current if tab.session.ended else tab, place) for tab, place in seen))
-    if (await window.root.send("Target.getTargetInfo", {"targetId": current.id}))["targetInfo"]["canAccessOpener"]:
-        # It began with a copy of its opener's storage. What it has deleted, as on signing out, must not come back.
+    if len(window.open_tabs) > 1 and await _copied_its_opener(window, current):
+        # What it has deleted from that copy, as on signing out, must not come back.
         visits = [(tab, place) for tab, place in visits if tab is current or (current, place) not in visits]
     for _, (origin, _) in visits[limits.SESSION_ORIGINS :]:
         missed.append(f"{origin}: past the limit of {limits.SESSION_ORIGINS} origins")
@@ -85,6 +85,12 @@ async def read_origins(window: Window, *, may_leave: bool) -> tuple[dict[Place, 
             for tab, place in left:
                 await read(tab, place, None)
     return states, list(dict.fromkeys(missed))
+
+
+async def _copied_its_opener(window: Window, tab: Tab) -> bool:
+    """Whether the tab began with a copy of its opener's session storage."""
+    reply = await window.root.send("Target.getTargetInfo", {"targetId": tab.id})
+    return bool(reply["targetInfo"]["canAccessOpener"])
 
 
 async def write_origins(window: Window, states: dict[Place, Json], *, replace: bool) -> None:

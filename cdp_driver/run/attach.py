@@ -36,8 +36,9 @@ async def recall_numbering(stage: Stage) -> None:
 
 async def recall_secrets(stage: Stage) -> list[tuple[str, str]]:
     """The host and the keys of what earlier calls typed there, which the page may still show."""
-    host, keys = host_of(stage.tab.main.url), await _recall(stage, "secrets")
-    return [(host, key) for key in keys if isinstance(key, str)] if host and isinstance(keys, list) else []
+    if (host := host_of(stage.tab.main.url)) and isinstance(keys := await _recall(stage, "secrets"), list):
+        return [(host, key) for key in keys if isinstance(key, str)]
+    return []
 
 
 async def _recall(stage: Stage, name: str) -> Any:

@@ -142,14 +142,14 @@ class Plan:
             return
         from cdp_driver.run.secrets import key_of
 
-        self.vault = self.vault_for(call)
+        vault = self.vault_for(call)
         if fills or self.options.http_credentials:
-            self.vault.check()
+            vault.check()
         hosts = {host_of(url) for url in (self.url or "", *(action.get("url", "") for action in self.actions))}
-        hosts.update(self.vault.listed_hosts() if fills else ())
-        self.vault.expect([*earlier, *((host, key_of(action)) for action in fills for host in hosts if host)])
+        hosts.update(vault.listed_hosts() if fills else ())
+        vault.expect([*earlier, *((host, key_of(action)) for action in fills for host in hosts if host)])
         if self.options.http_credentials and self.url:
-            self.vault.for_challenge(self.url)
+            vault.for_challenge(self.url)
 
     def _launch(self, call: Call) -> Launch:
         options, proxy = self.options, None

@@ -66,8 +66,10 @@ dw.gist = (() => {
   const dates = (text) => mayBeDated(text) ? text.match(DATED) : null;
 
   // A date with no time of day is no clock, unless the page says that it is renewed: it tells January's rent from February's.
-  const days = (pieces) => pieces.flatMap(({ text, source }) =>
-    mayBeDated(text) && !/\d:\d\d|\d{13}/.test(text) && !RENEWED.test(`${text} ${labelOf(source)}`) ? dates(text) ?? [] : []);
+  const days = (pieces) => pieces.flatMap(({ text, source }) => {
+    const found = dates(text);
+    return found && !/\d:\d\d|\d{13}/.test(text) && !RENEWED.test(`${text} ${labelOf(source)}`) ? found : [];
+  });
 
   return {
     core, dates, days, skeleton, timeless,

@@ -107,8 +107,11 @@ dw.rows = (() => {
     const beside = [...side("previousSibling").reverse(), ...side("nextSibling")];
     const { top, bottom } = el.getBoundingClientRect();
     const level = beside.filter((node) => dw.reach.rectsOf(node).some((r) => r.top < bottom - 2 && r.bottom > top + 2));
-    const text = textAround(el, level);
-    return [text, textAround(el, beside)].find((found) => found.length) ?? textAround(el, otherHalves(el));
+    for (const nodes of [level, beside]) {
+      const text = textAround(el, nodes);
+      if (text.length) return text;
+    }
+    return textAround(el, otherHalves(el));
   }
 
   // A grid with a pinned column draws each row in several pieces, side by side.

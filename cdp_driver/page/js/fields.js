@@ -41,12 +41,13 @@ dw.fields = (() => {
     const el = fieldOf(element(key));
     const readOnly = !isOpener(el) && ((el.readOnly === true && kindOf(el) !== "toggle") || el.ariaReadOnly === "true");
     const tiny = isOpener(el) && el.getBoundingClientRect().width < 4;
+    const tucked = dw.surfaces.isTucked(el);
     // An opener often lies under its own placeholder, inside the box that a person clicks.
-    const boxed = (isOpener(el) || dw.surfaces.isTucked(el)) && el !== element(key) && contains(element(key), el) && dw.controls.isControl(element(key));
+    const boxed = (isOpener(el) || tucked) && el !== element(key) && contains(element(key), el) && dw.controls.isControl(element(key));
     const drawn = boxed ? element(key) : tiny ? parentOf(el) : drawnPart(el);
     return {
       aim: aiming && kindOf(el) ? dw.aim.aim(hold(drawn), aiming) : undefined,
-      drawn: hold(drawn), conduit: isConduit(el), disabled: dw.names.isDisabled(el), tucked: dw.surfaces.isTucked(el),
+      drawn: hold(drawn), conduit: isConduit(el), disabled: dw.names.isDisabled(el), tucked,
       suggests: role(el) === "combobox" || /list|both/.test(el.ariaAutoComplete),
       key: hold(el), kind: kindOf(el), readOnly, hidden: isSecret(el), origin, role: role(el),
       box: el.maxLength === 1, fieldName: el.getAttribute("name"), multiple: el.multiple === true || el.ariaMultiSelectable === "true", type: el.type ?? null, checked: checked(el) ?? false,
