@@ -8,7 +8,7 @@ ENTRY = "guide"
 EDITION = "1.0"
 NOTICE = re.compile(r"<!-- notice-version: (\S+) -->")
 # Released versions that still pass. One leaves this list when something that it says stops being true.
-EARLIER: tuple[str, ...] = ()
+EARLIER: tuple[str, ...] = ("1.0-87b5",)
 
 
 def pages() -> list[str]:
