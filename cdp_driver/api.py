@@ -9,20 +9,20 @@ from typing import Any, Literal
 import orjson
 import trio
 
+from cdp_driver.addresses import HOST_AND_PORT
 from cdp_driver.browser.flags import Launch
-from cdp_driver.errors import Failure, Json, as_failure
-from cdp_driver.options import Options
+from cdp_driver.commands.shot import shoot
+from cdp_driver.config.check import checked_options
+from cdp_driver.config.options import Options
+from cdp_driver.errors import Code, Failure, Json, as_failure
 from cdp_driver.page.navigate import go_to
-from cdp_driver.page.settle import Watch
+from cdp_driver.page.settle.wait import Wait
 from cdp_driver.page.window import Window
 from cdp_driver.protocol.connection import Event, Session
-from cdp_driver.run.addresses import HOST_AND_PORT
 from cdp_driver.run.attach import current_tab
 from cdp_driver.run.call import Call
 from cdp_driver.run.interrupts import interrupted
-from cdp_driver.run.shot import shoot
 from cdp_driver.run.standalone import callers_browser, drawn_window, own_browser
-from cdp_driver.run.vetting import vetted
 
 __all__ = ["Browser", "Event", "Failure", "Options", "Session", "attach", "launch", "run_scenario"]
 
@@ -43,9 +43,9 @@ class Browser:
 
     async def navigate(self, url: str, *, timeout: float = 10) -> None:
         """Open a URL and wait as `--wait-until auto` does. `timeout` is in seconds."""
-        watch = Watch(self._window, timeout)
+        wait = Wait(self._window, timeout)
         await go_to(self._window.tab, f"http://{url}" if HOST_AND_PORT.fullmatch(url) else url, timeout)
-        await watch.settle()
+        await wait.settle()
 
 
 @asynccontextmanager
@@ -53,16 +53,16 @@ async def launch(
     *, width: int = 1280, height: int = 720, transport: Literal["pipe", "websocket"] = "pipe", stealth: bool = False
 ) -> AsyncIterator[Browser]:
     """Start a Chromium for the length of the block. Its profile is removed afterwards."""
-    vetted(Options(width=width, height=height, transport=transport, stealth=stealth))
-    async with own_browser(Launch(transport, width, height, stealth)) as desktop:
-        yield Browser(await drawn_window(desktop))
+    checked_options(Options(width=width, height=height, transport=transport, stealth=stealth))
+    async with own_browser(Launch(transport, width, height, stealth)) as chromium:
+        yield Browser(await drawn_window(chromium))
 
 
 @asynccontextmanager
 async def attach(url: str) -> AsyncIterator[Browser]:
     """Use the current tab of a browser that is already running, and leave it running."""
-    async with callers_browser(url) as desktop:
-        yield Browser(await desktop.first_window(await current_tab(url, desktop.root)))
+    async with callers_browser(url) as chromium:
+        yield Browser(await chromium.first_window(await current_tab(url, chromium.root)))
 
 
 def run_scenario(
@@ -80,8 +80,8 @@ def run_scenario(
         call.unlock(guide_version)
         with suppress(RuntimeError):
             trio.lowlevel.current_trio_token()
-            raise Failure("usage_invalide", "run_scenario blocks: from trio, call it with trio.to_thread.run_sync.")
-        shoot(call, vetted(Options() if options is None else options), _source(scenario))
+            raise Failure(Code.BAD_USAGE, "run_scenario blocks: from trio, call it with trio.to_thread.run_sync.")
+        shoot(call, checked_options(Options() if options is None else options), _source(scenario))
     except Exception as error:
         failure = as_failure(error)
     except BaseException:
@@ -96,7 +96,7 @@ def _source(scenario: object) -> str:
     try:
         return orjson.dumps(scenario, default=_plain).decode()
     except orjson.JSONEncodeError as error:
-        raise Failure("scenario_invalide", f"The scenario is not JSON data: {error}.") from None
+        raise Failure(Code.BAD_SCENARIO, f"The scenario is not JSON data: {error}.") from None
 
 
 def _plain(value: object) -> object:

@@ -1,34 +1,47 @@
 """The one way a call fails: a stable code, a message that names the cause, and the evidence."""
 
+from enum import StrEnum
 from typing import Any
 
 Json = dict[str, Any]
 
-EXIT_CODES = {
-    "guide_non_lu": 1,
-    "usage_invalide": 2,
-    "scenario_invalide": 2,
-    "session_invalide": 2,
-    "navigateur_introuvable": 1,
-    "navigateur_interrompu": 1,
-    "navigation_echouee": 1,
-    "delai_depasse": 1,
-    "som_introuvable": 1,
-    "element_introuvable": 1,
-    "element_ambigu": 1,
-    "element_masque": 1,
-    "element_inactif": 1,
-    "valeur_refusee": 1,
-    "script_echoue": 1,
-    "assertion_echouee": 1,
-    "secrets_fermes": 42,
-    "secrets_non_configures": 43,
-    "secret_introuvable": 1,
-    "origine_non_autorisee": 1,
-    "vision_indisponible": 1,
-    "ecriture_impossible": 1,
-    "interrompu": 128,
-    "erreur_interne": 1,
+
+class Code(StrEnum):
+    """Why a call failed. The values are public: callers compare them with `Failure.code` and the result's."""
+
+    GUIDE_UNREAD = "guide_non_lu"
+    BAD_USAGE = "usage_invalide"
+    BAD_SCENARIO = "scenario_invalide"
+    BAD_SESSION = "session_invalide"
+    NO_BROWSER = "navigateur_introuvable"
+    BROWSER_LOST = "navigateur_interrompu"
+    NAVIGATION_FAILED = "navigation_echouee"
+    TIMED_OUT = "delai_depasse"
+    NUMBER_LOST = "som_introuvable"
+    NOT_FOUND = "element_introuvable"
+    AMBIGUOUS = "element_ambigu"
+    HIDDEN = "element_masque"
+    DISABLED = "element_inactif"
+    VALUE_REFUSED = "valeur_refusee"
+    SCRIPT_FAILED = "script_echoue"
+    ASSERTION_FAILED = "assertion_echouee"
+    SECRETS_LOCKED = "secrets_fermes"
+    NO_SECRETS = "secrets_non_configures"
+    SECRET_MISSING = "secret_introuvable"
+    ORIGIN_REFUSED = "origine_non_autorisee"
+    NO_VISION = "vision_indisponible"
+    CANNOT_WRITE = "ecriture_impossible"
+    INTERRUPTED = "interrompu"
+    INTERNAL = "erreur_interne"
+
+
+EXIT_CODES: dict[str, int] = {str(code): 1 for code in Code} | {
+    Code.BAD_USAGE: 2,
+    Code.BAD_SCENARIO: 2,
+    Code.BAD_SESSION: 2,
+    Code.SECRETS_LOCKED: 42,
+    Code.NO_SECRETS: 43,
+    Code.INTERRUPTED: 128,
 }
 
 
@@ -37,7 +50,7 @@ class Failure(Exception):
 
     def __init__(self, code: str, message: str, **evidence: object) -> None:
         super().__init__(message)
-        self.code, self.message, self.evidence = code, message, evidence
+        self.code, self.message, self.evidence = str(code), message, evidence
         self.exit_code = EXIT_CODES[code]
 
 
@@ -45,7 +58,7 @@ class ProtocolError(Failure):
     """The browser answered a command with an error."""
 
     def __init__(self, method: str, reason: str) -> None:
-        super().__init__("erreur_interne", f"The browser refused {method}: {reason}")
+        super().__init__(Code.INTERNAL, f"The browser refused {method}: {reason}")
         self.reason = reason
 
 
@@ -54,7 +67,7 @@ class Gone(ProtocolError):
 
     def __init__(self, method: str, reason: str) -> None:
         super().__init__(method, reason)
-        self.code = "navigation_echouee"
+        self.code = Code.NAVIGATION_FAILED.value
         self.message = f"The page navigated or closed during {method} ({reason})."
 
 
@@ -62,5 +75,5 @@ def as_failure(error: Exception) -> Failure:
     if isinstance(error, Failure):
         return error
     if isinstance(error, MemoryError):
-        return Failure("erreur_interne", "The call ran out of memory. Raise its limit, or ask for less at once.")
-    return Failure("erreur_interne", f"{type(error).__name__}: {error}")
+        return Failure(Code.INTERNAL, "The call ran out of memory. Raise its limit, or ask for less at once.")
+    return Failure(Code.INTERNAL, f"{type(error).__name__}: {error}")

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from cdp_driver.errors import Failure
+from cdp_driver.errors import Code, Failure
 
 DRAFTING = threading.Lock()  # The threads of a process share the name of a draft.
 
@@ -31,7 +31,7 @@ def writing(path: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Failure("ecriture_impossible", f"Cannot write {path}: {error.strerror}.") from None
+        raise Failure(Code.CANNOT_WRITE, f"Cannot write {path}: {error.strerror}.") from None
 
 
 def warn(fault: str) -> None:
@@ -50,7 +50,7 @@ def make_folder(path: str) -> None:
         try:
             os.makedirs(path, 0o700, exist_ok=True)
         except FileExistsError:
-            raise Failure("ecriture_impossible", f"Cannot write in {path}: it is not a folder.") from None
+            raise Failure(Code.CANNOT_WRITE, f"Cannot write in {path}: it is not a folder.") from None
 
 
 def check_writable(folder: str, file: str | None = None) -> None:
@@ -58,9 +58,9 @@ def check_writable(folder: str, file: str | None = None) -> None:
     with writing(file or folder):  # The working folder may be gone.
         make_folder(folder)
     if file and os.path.isdir(file):
-        raise Failure("ecriture_impossible", f"Cannot write {file}: it is a folder.")
+        raise Failure(Code.CANNOT_WRITE, f"Cannot write {file}: it is a folder.")
     if not os.access(file if file and os.path.exists(file) else folder, os.W_OK):
-        raise Failure("ecriture_impossible", f"Cannot write {file or folder}: permission denied, or a read-only disk.")
+        raise Failure(Code.CANNOT_WRITE, f"Cannot write {file or folder}: permission denied, or a read-only disk.")
 
 
 def create_file(path: str) -> int:

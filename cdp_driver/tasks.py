@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import trio
 
-from cdp_driver.errors import Failure
+from cdp_driver.errors import Code, Failure
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -50,7 +50,7 @@ def within(seconds: float, what: str) -> Iterator[None]:
 
 
 def timed_out(seconds: float, what: str) -> Failure:
-    return Failure("delai_depasse", f"Waited {seconds * 1000:.0f} ms for {what}. Look at the page, or raise --timeout.")
+    return Failure(Code.TIMED_OUT, f"Waited {seconds * 1000:.0f} ms for {what}. Look at the page, or raise --timeout.")
 
 
 class Bell:

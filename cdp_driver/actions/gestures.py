@@ -1,13 +1,13 @@
 """Keys, hover and scroll."""
 
-from cdp_driver.actions.step import NotYet, Step
-from cdp_driver.actions.targets import Target
-from cdp_driver.errors import Failure
+from cdp_driver.actions.runtime.step import NotYet, Step
+from cdp_driver.actions.runtime.target import Target
+from cdp_driver.errors import Code, Failure
 from cdp_driver.keyboard import parse_chord
-from cdp_driver.page import pointer
 from cdp_driver.page.frame import Element
-from cdp_driver.page.input import delivered, press
-from cdp_driver.page.settle import TYPING_DEBOUNCE_MS
+from cdp_driver.page.input import pointer
+from cdp_driver.page.input.events import delivered, press
+from cdp_driver.page.settle.wait import TYPING_DEBOUNCE_MS
 
 
 async def press_key(step: Step) -> None:
@@ -19,7 +19,7 @@ async def press_key(step: Step) -> None:
             raise target.obstacle(found)
         if not await element.call("fields.focus"):
             raise NotYet(
-                "element_inactif", f"{target} does not take the focus. Click it, then press the key with no target."
+                Code.DISABLED, f"{target} does not take the focus. Click it, then press the key with no target."
             )
 
     if target := Target.of(step):
@@ -38,7 +38,7 @@ async def hover(step: Step) -> None:
         if arrived or force:
             return
         if step.late:
-            raise Failure("element_masque", f"{target} moved from under the pointer at each try.")
+            raise Failure(Code.HIDDEN, f"{target} moved from under the pointer at each try.")
 
 
 async def scroll(step: Step) -> None:

@@ -5,7 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator
 
-from cdp_driver.errors import Failure
+from cdp_driver.errors import Code, Failure
 
 SHELLS = ("chromium-headless-shell", "chrome-headless-shell", "headless_shell")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
@@ -21,11 +21,11 @@ def find_browser() -> str:
     if named := os.environ.get("DIWALL_BROWSER"):
         if found := shutil.which(os.path.expanduser(named)):
             return os.path.abspath(found)
-        raise Failure("navigateur_introuvable", f"DIWALL_BROWSER names {named}, which is not an executable file.")
+        raise Failure(Code.NO_BROWSER, f"DIWALL_BROWSER names {named}, which is not an executable file.")
     for candidate in _candidates():
         if found := shutil.which(candidate):
             return os.path.abspath(found)
-    raise Failure("navigateur_introuvable", f"No Chromium was found. Set DIWALL_BROWSER, or run: {INSTALL}")
+    raise Failure(Code.NO_BROWSER, f"No Chromium was found. Set DIWALL_BROWSER, or run: {INSTALL}")
 
 
 def _candidates() -> Iterator[str]:

@@ -5,7 +5,7 @@ import shutil
 from typing import NamedTuple
 
 from cdp_driver.browser import identity
-from cdp_driver.errors import Failure
+from cdp_driver.errors import Code, Failure
 from cdp_driver.files import read_file, write_file
 
 SMALL_SHARED_MEMORY = 512 * 2**20
@@ -129,8 +129,8 @@ def _key_digest(path: str) -> str:
     from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
     try:
-        certificate = x509.load_pem_x509_certificate(read_file(path, 2**20, "usage_invalide", "the certificate"))
+        certificate = x509.load_pem_x509_certificate(read_file(path, 2**20, Code.BAD_USAGE, "the certificate"))
     except ValueError:
-        raise Failure("usage_invalide", f"{path} holds no PEM certificate.") from None
+        raise Failure(Code.BAD_USAGE, f"{path} holds no PEM certificate.") from None
     key = certificate.public_key().public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)
     return base64.b64encode(hashlib.sha256(key).digest()).decode()

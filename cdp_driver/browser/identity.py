@@ -4,7 +4,7 @@ import os
 import re
 import sys
 
-from cdp_driver.errors import Failure, Json
+from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.version import VERSION
 
 PRODUCT = f"Diwall/{VERSION}"
@@ -61,4 +61,4 @@ def _ask_version(executable: str) -> str:
     told = subprocess.run([executable, "--version"], capture_output=True, text=True, timeout=30, check=False)
     if found := re.search(r"\d+(\.\d+){3}", told.stdout):
         return found[0]
-    raise Failure("navigateur_interrompu", f"{executable} --version gave no version: {told.stderr[-500:]}")
+    raise Failure(Code.BROWSER_LOST, f"{executable} --version gave no version: {told.stderr[-500:]}")

@@ -10,7 +10,7 @@ import orjson
 import trio
 
 from cdp_driver.browser.process import BrowserProcess
-from cdp_driver.errors import Failure
+from cdp_driver.errors import Code, Failure
 from cdp_driver.protocol.connection import Connection, connect
 from cdp_driver.protocol.transport import LinkLost, PipeTransport, Transport
 from cdp_driver.tasks import Bell, task_group
@@ -48,7 +48,7 @@ class BrowserLog:
         return self._endpoint
 
     async def last_words(self) -> str:
-        from cdp_driver.browser.autopsy import explain
+        from cdp_driver.browser.crash_report import explain
 
         with trio.move_on_after(0.5):
             await self._bell.until(lambda: self._ended)
@@ -73,10 +73,10 @@ async def link_to_process(process: BrowserProcess, trace: "Trace | None") -> Asy
                 transport = await stack.enter_async_context(open_websocket(endpoint))
             except trio.TooSlowError:
                 message = f"{process.executable} did not open its debugging port within {START_SECONDS} s."
-                raise Failure("navigateur_interrompu", message) from None
+                raise Failure(Code.BROWSER_LOST, message) from None
             except LinkLost:
                 message = f"{process.executable} did not start: {await log.last_words()}"
-                raise Failure("navigateur_interrompu", message) from None
+                raise Failure(Code.BROWSER_LOST, message) from None
         async with connect(transport, trace, log.last_words) as connection:
             yield connection
 
@@ -100,7 +100,7 @@ async def link_to_url(url: str, trace: "Trace | None") -> AsyncIterator[Connecti
             yield connection
     except LinkLost as lost:
         message = f"No browser at {url}: {lost}. Start one with --remote-debugging-port."
-        raise Failure("navigateur_introuvable", message) from None
+        raise Failure(Code.NO_BROWSER, message) from None
 
 
 async def ask_endpoint(url: str, topic: str) -> Any:

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from cdp_driver import limits
 from cdp_driver.cli.invoke import print_line
 from cdp_driver.cli.options import DEBUG, FILE, IDENTITY, PERCEIVE, WAIT, browser_command, to_options, value
+from cdp_driver.config import limits
 from cdp_driver.run.call import Call
 
 OWN = [
@@ -31,6 +31,6 @@ def command(call: Call, /, source: str | None, jobs: int, **given: Any) -> None:
     """Capture many URLs in one browser. Prints one JSON line for each as it finishes."""
     if source is None:
         raise click.UsageError("Missing option '--urls'.")
-    from cdp_driver.run.batch import capture_all
+    from cdp_driver.commands.batch import capture_all
 
     capture_all(call, to_options(given), source, jobs, print_line)

@@ -21,6 +21,6 @@ def command(call: Call, /, method: str | None, params: str, **given: Any) -> Non
     """Send one raw CDP command to a fresh page. The reply is `resultat`."""
     if method is None:
         raise click.UsageError("Missing argument 'METHOD'.")
-    from cdp_driver.run.shot import send_command
+    from cdp_driver.commands.shot import send_command
 
     send_command(call, to_options(given), method, params)

@@ -2,7 +2,7 @@
 
 import click
 
-from cdp_driver.run.doctor import examine
+from cdp_driver.commands.doctor import examine
 from journal.terminal import printable
 
 EXAMPLES = """\b

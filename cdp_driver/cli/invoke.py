@@ -10,7 +10,7 @@ import click
 import orjson
 
 from cdp_driver.cli.group import load_command
-from cdp_driver.errors import Failure, Json, as_failure
+from cdp_driver.errors import Code, Failure, Json, as_failure
 from cdp_driver.files import warn, writing
 from cdp_driver.run.call import Call
 from cdp_driver.run.interrupts import Interrupts, interrupted
@@ -34,14 +34,14 @@ def invoke(tool: str, arguments: list[str], interrupts: Interrupts) -> int:
         return done.exit_code
     except click.UsageError as error:
         cause = re.sub(r"(?<=://)[^/\s]+@", "", error.format_message())  # A stray argument may hold a login.
-        failure = Failure("usage_invalide", f"{cause} See: diwall {tool} --help")
+        failure = Failure(Code.BAD_USAGE, f"{cause} See: diwall {tool} --help")
     except Exception as error:
         failure = interrupts.failure or as_failure(error)  # The same signal may have reached the browser first.
     try:
         if (result := call.finish(failure)) is not None:
             print_line(result)
     except Failure as unprinted:
-        if unprinted.code != "interrompu":
+        if unprinted.code != Code.INTERRUPTED:
             warn(f"{unprinted.message} See: diwall journal {call.id}")
         return call.exit_code or unprinted.exit_code
     return call.exit_code

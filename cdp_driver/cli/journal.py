@@ -5,7 +5,7 @@ from datetime import datetime
 import click
 
 from cdp_driver.cli.explain import explained
-from cdp_driver.run.settings import journal_path
+from cdp_driver.config.settings import journal_path
 from journal.query import Query, parse_since
 from journal.report import JournalError, report
 from journal.terminal import print_lines, warn

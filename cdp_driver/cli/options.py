@@ -5,9 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
-from cdp_driver import limits
-from cdp_driver.options import BACKENDS, TRANSPORTS, Options
-from cdp_driver.scenario.language import WAIT_MODES
+from cdp_driver.config import limits
+from cdp_driver.config.options import BACKENDS, TRANSPORTS, WAIT_MODES, Options
 
 F = TypeVar("F", bound=Callable[..., None])
 SIDE = click.IntRange(*limits.VIEWPORT_SIDE)

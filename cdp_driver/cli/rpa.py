@@ -19,6 +19,6 @@ def command(call: Call, /, source: str | None, **given: Any) -> None:
     """Run a scenario file. Options override the file's own keys."""
     if source is None:
         raise click.UsageError("Missing option '--scenario'.")
-    from cdp_driver.run.shot import shoot
+    from cdp_driver.commands.shot import shoot
 
     shoot(call, to_options(given), source)

@@ -5,7 +5,7 @@ import sys
 import click
 
 from cdp_driver.cli.explain import explained
-from cdp_driver.run import store
+from cdp_driver.secrets import store
 from journal.terminal import print_lines
 
 EXAMPLES = """\b

@@ -15,6 +15,6 @@ EXAMPLES = """
 @browser_command("shot", [*ACTIONS, *SHOT], EXAMPLES)
 def command(call: Call, /, source: str | None, **given: Any) -> None:
     """Open a page, act on it, capture it."""
-    from cdp_driver.run.shot import shoot
+    from cdp_driver.commands.shot import shoot
 
     shoot(call, to_options(given), source)

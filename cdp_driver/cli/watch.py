@@ -53,7 +53,7 @@ EXAMPLES = """
 @browser_command("watch", [*OWN, *ACTIONS, *SHOT], EXAMPLES)
 def command(call: Call, /, source: str | None, **given: Any) -> None:
     """Save a page's look as a reference, or compare the page with it."""
-    from cdp_driver.run.watch import Watching, watch
+    from cdp_driver.commands.watch import Watching, watch
 
     watching = Watching(**{key: given.pop(key) for key in Watching._fields})
     watch(call, to_options(given), source, watching)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from cdp_driver import limits
+from cdp_driver.config import limits
 from cdp_driver.errors import Json
 from cdp_driver.page.frame import describe_exception
 from cdp_driver.protocol.connection import Session

@@ -3,7 +3,7 @@
 import os
 import re
 
-from cdp_driver.errors import Failure, Json
+from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import make_folder, writing
 
 
@@ -20,7 +20,7 @@ class Download:
         import shutil
 
         if self.state != "completed":
-            raise Failure("navigation_echouee", f"The download of {self.name} broke off before its end.")
+            raise Failure(Code.NAVIGATION_FAILED, f"The download of {self.name} broke off before its end.")
         name = re.sub(r"[\x00-\x1f\x7f/\\]", "_", self.name).lstrip(". -") or "download"
         stem, suffix = os.path.splitext(name)
         stem, suffix = (part.encode()[:size].decode(errors="ignore") for part, size in ((stem, 200), (suffix, 20)))

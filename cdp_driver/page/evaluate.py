@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from cdp_driver.errors import Failure, Gone, Json, ProtocolError
+from cdp_driver.errors import Code, Failure, Gone, Json, ProtocolError
 from cdp_driver.page import scripts
 from cdp_driver.page.frame import describe_exception
 from cdp_driver.protocol.connection import Session
@@ -21,11 +21,13 @@ async def evaluate(session: Session, script: str) -> Any:
         try:
             reply = await session.send(f"Runtime.{method}", params)
         except Gone:
-            raise Failure("script_echoue", "The page navigated before the script had given its value.") from None
+            raise Failure(Code.SCRIPT_FAILED, "The page navigated before the script had given its value.") from None
         except ProtocolError as error:
-            raise Failure("script_echoue", f"The script's value cannot be returned as JSON: {error.reason}.") from None
+            raise Failure(
+                Code.SCRIPT_FAILED, f"The script's value cannot be returned as JSON: {error.reason}."
+            ) from None
         if "exceptionDetails" in reply:
-            raise Failure("script_echoue", f"{fault}: {describe_exception(reply['exceptionDetails'])}")
+            raise Failure(Code.SCRIPT_FAILED, f"{fault}: {describe_exception(reply['exceptionDetails'])}")
         result: Json = reply["result"]
         return result
 
@@ -43,7 +45,7 @@ async def evaluate(session: Session, script: str) -> Any:
         try:
             return _bounded(orjson.loads(result.get("value", "null")), DEEPEST)
         except orjson.JSONDecodeError as error:
-            raise Failure("script_echoue", f"The script's value is no JSON: {error.msg}.") from None
+            raise Failure(Code.SCRIPT_FAILED, f"The script's value is no JSON: {error.msg}.") from None
     if result.get("unserializableValue") == "-0":
         return 0
     return result.get("value", result.get("unserializableValue", result.get("description")))
@@ -52,7 +54,7 @@ async def evaluate(session: Session, script: str) -> Any:
 def _bounded(value: Any, depth: int) -> Any:
     if isinstance(value, dict | list):
         if not depth:
-            raise Failure("script_echoue", f"The script's value is nested more than {DEEPEST} deep.")
+            raise Failure(Code.SCRIPT_FAILED, f"The script's value is nested more than {DEEPEST} deep.")
         for item in value.values() if isinstance(value, dict) else value:
             _bounded(item, depth - 1)
     return value

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cdp_driver.errors import Failure, Gone, Json, ProtocolError
+from cdp_driver.errors import Code, Failure, Gone, Json, ProtocolError
 from cdp_driver.page import scripts
 from cdp_driver.protocol.connection import Reply, Session
 
@@ -62,7 +62,7 @@ class World:
 
 def value_of(reply: Json) -> Any:
     if details := reply.get("exceptionDetails"):
-        raise Failure("erreur_interne", f"A script of Diwall failed in the page: {describe_exception(details)}")
+        raise Failure(Code.INTERNAL, f"A script of Diwall failed in the page: {describe_exception(details)}")
     return reply["result"].get("value")
 
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import trio
 
-from cdp_driver.errors import Failure, ProtocolError
+from cdp_driver.errors import Code, Failure, ProtocolError
 from cdp_driver.page.network import Response
-from cdp_driver.page.settle import Watch, navigation_failed
+from cdp_driver.page.settle.wait import Wait, navigation_failed
 from cdp_driver.page.tab import Tab
 from cdp_driver.tasks import timed_out, within
 
@@ -39,15 +39,15 @@ async def go_back(tab: Tab) -> None:
     history = await tab.session.send("Page.getNavigationHistory")
     earlier = history["entries"][: history["currentIndex"]]
     if not earlier or earlier[-1]["url"] == "about:blank":
-        raise Failure("navigation_echouee", "This tab has no earlier page to go back to.")
+        raise Failure(Code.NAVIGATION_FAILED, "This tab has no earlier page to go back to.")
     tab.expect()
     await tab.session.send("Page.navigateToHistoryEntry", {"entryId": earlier[-1]["id"]})
 
 
-async def wait_until(tab: Tab, watch: Watch, mode: str, timeout: float) -> None:
-    watch.follows_tabs = False  # A pop-up that the page opens by itself is not the page that was asked for.
+async def wait_until(tab: Tab, wait: Wait, mode: str, timeout: float) -> None:
+    wait.follows_tabs = False  # A pop-up that the page opens by itself is not the page that was asked for.
     if mode == "auto":
-        await watch.settle()
+        await wait.settle()
         return
     with within(timeout, f"the page to reach {mode} (--wait-until auto gives up with a reason instead)"):
         await until(tab, lambda: not tab.navigating and LIFECYCLE[mode] in tab.reached)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import trio
 
 from cdp_driver.errors import Json
-from cdp_driver.page.sockets import Sockets
+from cdp_driver.page.settle.sockets import Sockets
 from cdp_driver.protocol.connection import Session
 from cdp_driver.tasks import Bell
 

@@ -4,7 +4,7 @@ import binascii
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from cdp_driver import limits
+from cdp_driver.config import limits
 from cdp_driver.page.frame import Frame
 from cdp_driver.page.tab import Tab
 from som.frames import Rect, View

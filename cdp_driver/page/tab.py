@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import trio
 
-from cdp_driver.errors import Failure, Gone, Json, ProtocolError
+from cdp_driver.errors import Code, Failure, Gone, Json, ProtocolError
 from cdp_driver.page.frame import WORLD, Frame, World
 from cdp_driver.page.network import Network, Response
 from cdp_driver.protocol.connection import Session
@@ -96,7 +96,7 @@ class Tab:
                 except ProtocolError:
                     return None
                 except Failure as failure:
-                    if self.session.ended or failure.code != "navigateur_interrompu":
+                    if self.session.ended or failure.code != Code.BROWSER_LOST:
                         raise
             self.silent_frames = True
             return None

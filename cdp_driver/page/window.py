@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import trio
 
-from cdp_driver import limits
-from cdp_driver.errors import Failure, Json
+from cdp_driver.config import limits
+from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.page import scripts
 from cdp_driver.page.console import Console
 from cdp_driver.page.downloads import Download
 from cdp_driver.page.frame import WORLD
-from cdp_driver.page.requests import Credentials, Interceptor
+from cdp_driver.page.interceptor import Credentials, Interceptor
 from cdp_driver.page.tab import EXPECT_SECONDS, Tab
 from cdp_driver.protocol.connection import Reply, Session
 from cdp_driver.tasks import Bell
@@ -18,21 +18,21 @@ from cdp_driver.tasks import Bell
 AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
 
 
-class Profile(NamedTuple):
+class TabSetup(NamedTuple):
     """What every tab is given before its first request."""
 
     viewport: tuple[int, int] | None
-    landing: str  # The folder in which the browser writes downloads.
+    download_folder: str  # The folder in which the browser writes downloads.
     stealth: bool = False
     credentials: Credentials | None = None
 
 
 class Window:
-    def __init__(self, root: Session, profile: Profile, agent: Json) -> None:
-        self.root, self.profile, self.bell = root, profile, Bell()
+    def __init__(self, root: Session, setup: TabSetup, agent: Json) -> None:
+        self.root, self.setup, self.bell = root, setup, Bell()
         self.tabs: list[Tab] = []  # In order of opening, closed ones too.
         self.console = Console(self._mute_console)
-        self.interceptor = Interceptor(profile.credentials)
+        self.interceptor = Interceptor(setup.credentials)
         self.dialogs: list[Json] = []
         self.dialog_count = 0
         self.answer: Json = {}  # What the current action says of its dialogs.
@@ -54,7 +54,7 @@ class Window:
         for tab in (*reversed(self._focus), *self.open_tabs):
             if not tab.closed:
                 return tab
-        raise Failure("navigateur_interrompu", "The page closed its last tab.")
+        raise Failure(Code.BROWSER_LOST, "The page closed its last tab.")
 
     @property
     def awaits_tab(self) -> bool:
@@ -77,8 +77,8 @@ class Window:
         self.tabs.append(tab)
         session.on("Page.javascriptDialogOpening", lambda params: self._answer_dialog(session, params))
         session.send("Inspector.enable")
-        if self.profile.viewport:
-            width, height = self.profile.viewport
+        if self.setup.viewport:
+            width, height = self.setup.viewport
             metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
             session.send("Emulation.setDeviceMetricsOverride", metrics | {"screenWidth": width, "screenHeight": height})
         self.ready = self._set_up(tab, session)
@@ -116,7 +116,7 @@ class Window:
         session.send(at_start, {"source": scripts.source("probe"), "runImmediately": True})
         session.send(at_start, {"source": scripts.NAMESPACE + scripts.source("guard"), "worldName": WORLD})
         session.send("Emulation.setUserAgentOverride", self._agent)
-        session.send("Emulation.setAutomationOverride", {"enabled": not self.profile.stealth})
+        session.send("Emulation.setAutomationOverride", {"enabled": not self.setup.stealth})
         # The renderer answers this one, so its reply shows that all before it is in place.
         ready = session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
         session.send("Target.setAutoAttach", AUTO_ATTACH)

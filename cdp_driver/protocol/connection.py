@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import orjson
 import trio
 
-from cdp_driver.errors import Failure, Gone, Json, ProtocolError
+from cdp_driver.errors import Code, Failure, Gone, Json, ProtocolError
 from cdp_driver.protocol.transport import LinkLost, Transport
 from cdp_driver.tasks import Bell, task_group
 
@@ -165,7 +165,7 @@ class Connection:
 
     def close(self, cause: str) -> None:
         def failure(method: str) -> Failure:
-            return Failure("navigateur_interrompu", f"The browser was lost during {method}: {cause}")
+            return Failure(Code.BROWSER_LOST, f"The browser was lost during {method}: {cause}")
 
         for session in list(self.sessions.values()):
             self._end(session, failure)
@@ -219,7 +219,7 @@ def _is_well_formed(message: Json) -> bool:
 
 
 def _crash(method: str) -> Failure:
-    return Failure("navigateur_interrompu", f"The tab crashed during {method}. The usual cause is a lack of memory.")
+    return Failure(Code.BROWSER_LOST, f"The tab crashed during {method}. The usual cause is a lack of memory.")
 
 
 def _refusal(method: str, error: Json) -> ProtocolError:

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import trio
 
-from cdp_driver import limits
+from cdp_driver.config import limits
 
 READ_BYTES = 2**16  # A larger buffer, shrunk to fit each short read, fragments the heap of a long batch.
 

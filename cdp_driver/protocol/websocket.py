@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import trio
 import trio_websocket
 
-from cdp_driver import limits
+from cdp_driver.config import limits
 from cdp_driver.protocol.transport import READ_BYTES, LinkLost, too_large
 from cdp_driver.tasks import task_group
 

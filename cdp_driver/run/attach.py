@@ -7,12 +7,12 @@ from typing import Any
 import orjson
 import trio
 
-from cdp_driver.actions.stage import Stage
+from cdp_driver.actions.runtime.context import Stage
+from cdp_driver.addresses import host_of
 from cdp_driver.browser.link import ask_endpoint
 from cdp_driver.errors import Failure, Gone
 from cdp_driver.page.frame import value_of
 from cdp_driver.protocol.connection import Session
-from cdp_driver.run.addresses import host_of
 from som.fingerprints import is_exported
 
 SECONDS = 5

@@ -5,12 +5,12 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from cdp_driver.errors import Failure, Json
+from cdp_driver.addresses import for_journal
+from cdp_driver.config.settings import default_journal_path, journal_path
+from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import warn
-from cdp_driver.run.addresses import for_journal
 from cdp_driver.run.interrupts import Interrupts
-from cdp_driver.run.redaction import Redactor
-from cdp_driver.run.settings import default_journal_path, journal_path
+from cdp_driver.secrets.redaction import Redactor
 from cdp_driver.version import VERSION
 from journal import append
 
@@ -37,18 +37,20 @@ class Call:
     def unlock(self, version: str | None) -> None:
         from guides import lock
 
-        if version in lock.EARLIER:
+        if version in lock.EARLIER and version != lock.current_version():
             self.compass["guide_perime"] = True
         elif version != lock.current_version():
             cause = "No --guide-version was given" if version is None else "That --guide-version is not this guide's"
-            raise Failure("guide_non_lu", f"{cause}. Run `diwall guide`, read it, and pass the version that it gives.")
+            raise Failure(
+                Code.GUIDE_UNREAD, f"{cause}. Run `diwall guide`, read it, and pass the version that it gives."
+            )
 
     def open_workspace(self, confined_to: str | None, drafts: list[str], *, mutative: bool) -> "Workspace":
         from cdp_driver.run.workspace import Workspace
 
         self.workspace = Workspace(self.id, confined_to)
         self.workspace.enter(
-            journal_path(), self._entry("interrompu") | {"mutatif": mutative, "duree_ms": None}, drafts
+            journal_path(), self._entry(Code.INTERRUPTED) | {"mutatif": mutative, "duree_ms": None}, drafts
         )
         return self.workspace
 

@@ -11,19 +11,19 @@ import trio
 
 from cdp_driver.browser.link import START_SECONDS, link_to_process, link_to_url
 from cdp_driver.browser.process import BrowserProcess
-from cdp_driver.page.desktop import Desktop
-from cdp_driver.page.window import Profile
+from cdp_driver.output.wire import models_used
+from cdp_driver.page.browser import Chromium
+from cdp_driver.page.window import TabSetup
 from cdp_driver.run.call import Call
 from cdp_driver.run.launch import path_for
 from cdp_driver.run.plan import Plan
-from cdp_driver.run.report import models_used
 from cdp_driver.run.visit import Visit
 from cdp_driver.tasks import within
 
 if TYPE_CHECKING:
     from cdp_driver.protocol.trace import Trace
 
-Job = Callable[[Desktop], Awaitable[bool | None]]  # True asks to go on in a new browser.
+Job = Callable[[Chromium], Awaitable[bool | None]]  # True asks to go on in a new browser.
 
 
 def drive(call: Call, plan: Plan, process: BrowserProcess | None, job: Job) -> None:
@@ -49,16 +49,16 @@ async def _connected(call: Call, plan: Plan, process: BrowserProcess | None, job
             trace = Trace(options.trace, call.started, call.redactor, complete=options.complete_trace)
             stack.callback(_close_trace, call, trace)
         assert call.workspace
-        profile = Profile(
+        setup = TabSetup(
             viewport=options.viewport if process or options.width or options.height else None,
-            landing=os.path.join(call.workspace.folder, "downloads"),
+            download_folder=os.path.join(call.workspace.folder, "downloads"),
             stealth=options.stealth,
             credentials=plan.answer_challenge if options.http_credentials or plan.proxy_login else None,
         )
         while True:
             link = link_to_process(process, trace) if process else link_to_url(options.cdp_url or "", trace)
             async with link as connection:
-                if not await job(await Desktop.open(connection, profile)):
+                if not await job(await Chromium.open(connection, setup)):
                     return
             if process:
                 process.restart()
@@ -71,17 +71,17 @@ def _close_trace(call: Call, trace: "Trace") -> None:
 
 
 async def visit_page(
-    call: Call, plan: Plan, desktop: Desktop, run: Callable[[Visit], Awaitable[None]] | None = None
+    call: Call, plan: Plan, chromium: Chromium, run: Callable[[Visit], Awaitable[None]] | None = None
 ) -> None:
     """The job of every command but `batch`: one visit, whose result is the call's however it ends."""
     if plan.options.cdp_url:
         from cdp_driver.run.attach import current_tab
 
         with within(START_SECONDS, "the browser to list its tabs"):
-            target = await current_tab(plan.options.cdp_url, desktop.root)
-        window = await desktop.first_window(target, plan.options.timeout_ms / 1000)
+            target = await current_tab(plan.options.cdp_url, chromium.root)
+        window = await chromium.first_window(target, plan.options.timeout_ms / 1000)
     else:
-        window = await desktop.first_window()
+        window = await chromium.first_window()
     visit, failed = Visit(call, plan, window, partial(path_for, call, plan)), True
     call.url = call.url or window.tab.main.url
     try:

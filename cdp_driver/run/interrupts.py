@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from cdp_driver.errors import Failure
+from cdp_driver.errors import Code, Failure
 
 STUCK_SECONDS = 2
 
@@ -57,6 +57,8 @@ class Interrupts:
 
 def interrupted(number: int) -> Failure:
     name = signal.Signals(number).name
-    failure = Failure("interrompu", f"The call was stopped by {name}. The steps done so far may have had their effect.")
+    failure = Failure(
+        Code.INTERRUPTED, f"The call was stopped by {name}. The steps done so far may have had their effect."
+    )
     failure.exit_code += number
     return failure

@@ -4,18 +4,18 @@ import os
 import re
 from typing import TYPE_CHECKING
 
+from cdp_driver.addresses import host_of, login_of, same_page, to_url
 from cdp_driver.browser.flags import Launch
-from cdp_driver.errors import Failure, Json
+from cdp_driver.config.options import Options
+from cdp_driver.config.settings import settings
+from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import check_writable
-from cdp_driver.options import Options
-from cdp_driver.run.addresses import host_of, login_of, same_page, to_url
 from cdp_driver.run.call import Call
-from cdp_driver.run.settings import settings
 from cdp_driver.scenario.language import SCRIPTED, SECRET, TOTP, VERBS
 
 if TYPE_CHECKING:
-    from cdp_driver.run.secrets import Vault
-    from cdp_driver.run.session import Session
+    from cdp_driver.secrets.vault import Vault
+    from cdp_driver.session.file import Session
     from vision.models import Model
 
 FROM_SCENARIO = {
@@ -50,7 +50,7 @@ class Plan:
         self._resume()
         if needs_url and not (self.url or options.cdp_url):
             where = "The session file names no page" if self.session else "There is no page to open"
-            raise Failure("usage_invalide", f"{where}: give --url.")
+            raise Failure(Code.BAD_USAGE, f"{where}: give --url.")
         call.url = self.url
         self._open_vault(call)
         if any(action["type"] == "cliquer_visuel" for action in self.actions):
@@ -86,10 +86,10 @@ class Plan:
         try:
             self.model = open_model(self.options.llm, self.options.llm_model, allow_remote=self.options.llm_remote)
         except VisionError as error:
-            raise Failure("vision_indisponible", str(error)) from None
+            raise Failure(Code.NO_VISION, str(error)) from None
 
     def vault_for(self, call: Call) -> "Vault":
-        from cdp_driver.run.secrets import Vault
+        from cdp_driver.secrets.vault import Vault
 
         self.vault = self.vault or Vault(call.redactor, self.options.secrets)
         return self.vault
@@ -106,7 +106,7 @@ class Plan:
         options, image = self.options, self.options.output or ""
         for index, action in enumerate(self.actions):
             if options.no_scripts and action["type"] in SCRIPTED:
-                raise Failure("scenario_invalide", f"Action {index} is {action['type']}, which --no-evaluer forbids.")
+                raise Failure(Code.BAD_SCENARIO, f"Action {index} is {action['type']}, which --no-evaluer forbids.")
         at_launch = options.proxy or options.certificate or options.ignore_tls_errors or options.transport == "pipe"
         # The one file that may be both read and written is a session.
         files = [os.path.realpath(path) for path in (options.output, options.trace, options.save_session) if path]
@@ -126,11 +126,11 @@ class Plan:
         }
         for clash, found in clashes.items():
             if found:
-                raise Failure("usage_invalide", f"{clash}.")
+                raise Failure(Code.BAD_USAGE, f"{clash}.")
 
     def _resume(self) -> None:
         if self.options.resume_session:
-            from cdp_driver.run.session import load_session
+            from cdp_driver.session.file import load_session
 
             self.session = load_session(self.options.resume_session)
             self.url = self.url or self.session.url
@@ -140,7 +140,7 @@ class Plan:
         earlier = self.session.secrets if self.session else []
         if not (fills or earlier or self.options.http_credentials):
             return
-        from cdp_driver.run.secrets import key_of
+        from cdp_driver.secrets.vault import key_of
 
         vault = self.vault_for(call)
         if fills or self.options.http_credentials:
@@ -179,7 +179,7 @@ def _split_proxy(given: str) -> tuple[str, tuple[str, str] | None]:
             raise ValueError
     except ValueError:
         shapes = "http://host:3128, http://user:password@host:3128 (percent-encoded) or socks5://host:1080"
-        raise Failure("usage_invalide", f"--proxy takes a URL such as {shapes}.") from None
+        raise Failure(Code.BAD_USAGE, f"--proxy takes a URL such as {shapes}.") from None
     if parts.password and parts.scheme.startswith("socks"):
-        raise Failure("usage_invalide", "Chromium cannot log in to a SOCKS proxy. Use an HTTP one.")
+        raise Failure(Code.BAD_USAGE, "Chromium cannot log in to a SOCKS proxy. Use an HTTP one.")
     return f"{parts.scheme}://{server}", login_of(url)

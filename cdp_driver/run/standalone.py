@@ -8,35 +8,35 @@ from cdp_driver.browser.find import find_browser, snap_folder
 from cdp_driver.browser.flags import Launch
 from cdp_driver.browser.link import START_SECONDS, link_to_process, link_to_url
 from cdp_driver.browser.process import BrowserProcess
-from cdp_driver.page.desktop import Desktop
-from cdp_driver.page.settle import Watch
-from cdp_driver.page.window import Profile, Window
+from cdp_driver.page.browser import Chromium
+from cdp_driver.page.settle.wait import Wait
+from cdp_driver.page.window import TabSetup, Window
 from cdp_driver.run.workspace import Workspace
 
 
 @asynccontextmanager
-async def own_browser(launch: Launch | None = None) -> AsyncIterator[Desktop]:
+async def own_browser(launch: Launch | None = None) -> AsyncIterator[Chromium]:
     launch, executable = launch or Launch("pipe"), find_browser()
     with _folder(snap_folder(executable)) as folder:
         process = BrowserProcess(executable, folder, launch)
         try:
             async with link_to_process(process, None) as connection:
-                yield await Desktop.open(connection, Profile((launch.width, launch.height), folder, launch.stealth))
+                yield await Chromium.open(connection, TabSetup((launch.width, launch.height), folder, launch.stealth))
         finally:
             process.kill()
 
 
 @asynccontextmanager
-async def callers_browser(url: str) -> AsyncIterator[Desktop]:
+async def callers_browser(url: str) -> AsyncIterator[Chromium]:
     with _folder(None) as folder:
         async with link_to_url(url, None) as connection:
-            yield await Desktop.open(connection, Profile(None, folder))
+            yield await Chromium.open(connection, TabSetup(None, folder))
 
 
-async def drawn_window(desktop: Desktop) -> Window:
+async def drawn_window(chromium: Chromium) -> Window:
     """Until its first frame is drawn, a tab refuses to be captured."""
-    window = await desktop.first_window()
-    await Watch(window, START_SECONDS).settle()
+    window = await chromium.first_window()
+    await Wait(window, START_SECONDS).settle()
     return window
 
 

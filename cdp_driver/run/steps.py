@@ -4,14 +4,14 @@ from contextlib import suppress
 
 import trio
 
-from cdp_driver.actions.stage import Stage
-from cdp_driver.actions.step import Step
-from cdp_driver.actions.table import perform
+from cdp_driver.actions.runtime.context import Stage
+from cdp_driver.actions.runtime.step import Step
+from cdp_driver.actions.runtime.table import perform
+from cdp_driver.config.settings import Settings
 from cdp_driver.errors import Gone, Json
+from cdp_driver.output.signals import Signals
+from cdp_driver.output.wire import Progress, pages_visited
 from cdp_driver.run.plan import Plan
-from cdp_driver.run.report import Progress, pages_visited
-from cdp_driver.run.settings import Settings
-from cdp_driver.run.signals import Signals
 from cdp_driver.scenario.language import VERBS
 
 

@@ -5,18 +5,19 @@ from contextlib import suppress
 
 import trio
 
-from cdp_driver import limits
-from cdp_driver.actions.camera import Camera
-from cdp_driver.actions.stage import Stage
-from cdp_driver.errors import Failure, Gone, Json, as_failure
+from cdp_driver.actions.runtime.camera import Camera
+from cdp_driver.actions.runtime.context import Stage
+from cdp_driver.addresses import for_journal, same_page
+from cdp_driver.config import limits
+from cdp_driver.errors import Code, Failure, Gone, Json, as_failure
+from cdp_driver.output import wire as report
+from cdp_driver.output.signals import Signals
 from cdp_driver.page.navigate import go_to, recover, wait_until
-from cdp_driver.page.settle import Watch
+from cdp_driver.page.settle.wait import Wait
 from cdp_driver.page.window import Window
-from cdp_driver.run import observe, report
-from cdp_driver.run.addresses import for_journal, same_page
+from cdp_driver.run import look as observe
 from cdp_driver.run.call import Call
 from cdp_driver.run.plan import Plan
-from cdp_driver.run.signals import Signals
 from cdp_driver.tasks import within
 
 LOOK_SECONDS = 30  # At least: a short --timeout is meant for the page, not for the making of an image.
@@ -67,9 +68,7 @@ class Visit:
 
     def require_all_steps(self) -> None:
         if cap := self.progress.cap:
-            raise Failure(
-                "usage_invalide", f"The cap {cap} stopped the actions, so this is not the page that was meant."
-            )
+            raise Failure(Code.BAD_USAGE, f"The cap {cap} stopped the actions, so this is not the page that was meant.")
 
     def result(self, *, failed: bool) -> Json:
         page = self._page or report.conclude(self.stage, self.signals)
@@ -83,16 +82,16 @@ class Visit:
             if typed := await recall_secrets(stage):
                 self.plan.vault_for(self.call).expect(typed)
         if session:
-            from cdp_driver.run import carry
+            from cdp_driver.session import transfer as carry
 
             self._phase("session")
             await carry.restore_state(stage, session, self.options.resume_session or "")
         self._phase("navigate")
         if url:
-            watch = Watch(stage.window, self._timeout)
+            watch = Wait(stage.window, self._timeout)
             await go_to(stage.tab, url, self._timeout)
             if self.plan.actions:
-                from cdp_driver.actions.table import prepare
+                from cdp_driver.actions.runtime.table import prepare
 
                 prepare(self.plan.actions)
             await wait_until(stage.tab, watch, self.options.wait_until or "auto", self._timeout)
@@ -107,7 +106,7 @@ class Visit:
         stage.before = stage.whereabouts()
 
     async def _resume_page(self, url: str) -> None:
-        from cdp_driver.run import carry
+        from cdp_driver.session import transfer as carry
 
         stage, session, reached = self.stage, self.plan.session, self.stage.tab.main.url
         assert session
@@ -121,8 +120,8 @@ class Visit:
 
     async def _await_selector(self) -> None:
         if selector := self.options.wait_for:
-            from cdp_driver.actions.step import Step
-            from cdp_driver.actions.waits import for_selector
+            from cdp_driver.actions.runtime.step import Step
+            from cdp_driver.actions.wait import for_selector
 
             await for_selector(Step(self.stage, 0, {"type": "attendre_selecteur_present", "selecteur": selector}))
 
@@ -130,7 +129,7 @@ class Visit:
         self._phase("observe")
         stage = self.stage
         for attempt in range(1, LOOKS + 1):
-            watch, document = Watch(stage.window, self._timeout), stage.tab.main.document
+            watch, document = Wait(stage.window, self._timeout), stage.tab.main.document
             try:
                 with within(seconds, "the page to be captured: a script keeps it busy"):
                     if self.before_look:
@@ -160,7 +159,7 @@ class Visit:
 
             await take_leave(self.stage, self.plan.vault.used if self.plan.vault else ())
         if self.options.save_session and self._opened:
-            from cdp_driver.run import carry
+            from cdp_driver.session import transfer as carry
 
             self._phase("session")
             if (response := self.stage.tab.response) and response.method == "POST":

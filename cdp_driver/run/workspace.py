@@ -9,9 +9,9 @@ from contextlib import suppress
 
 import orjson
 
-from cdp_driver import limits
 from cdp_driver.browser.process import is_in_use
-from cdp_driver.errors import Failure, Json
+from cdp_driver.config import limits
+from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import make_folder, writing
 from journal import append
 
@@ -28,7 +28,7 @@ def root_folder(parent: str | None = None) -> str:
         facts = os.lstat(root)
         if not stat.S_ISDIR(facts.st_mode) or facts.st_uid != os.geteuid():
             what = "is a link" if stat.S_ISLNK(facts.st_mode) else "is not a folder that you own"
-            raise Failure("ecriture_impossible", f"{root} {what}, so it is not safe. Remove it, or set TMPDIR.")
+            raise Failure(Code.CANNOT_WRITE, f"{root} {what}, so it is not safe. Remove it, or set TMPDIR.")
         if stat.S_IMODE(facts.st_mode) != 0o700:
             os.chmod(root, 0o700)
     return root
@@ -60,7 +60,7 @@ class Workspace:
             content = orjson.dumps(record)
         except orjson.JSONEncodeError:
             paths = "TMPDIR, the journal or the session file"
-            raise Failure("usage_invalide", f"The path of {paths} is not UTF-8: choose another.") from None
+            raise Failure(Code.BAD_USAGE, f"The path of {paths} is not UTF-8: choose another.") from None
         with writing(self._path):
             os.write(self._record, content)
             os.mkdir(self.folder, 0o700)

@@ -8,7 +8,7 @@ from typing import Any
 
 from cdp_driver.errors import Json
 from cdp_driver.keyboard import parse_chord
-from cdp_driver.scenario.language import EXCLUSIVE, KEYS, SCENARIO_KEYS, SECRET, TARGET, TOTP, VERBS, Key
+from cdp_driver.scenario.language import EXCLUSIVE, KEYS, SCENARIO_KEYS, SECRET, TARGET, TOTP, VERBS, Parameter
 from cdp_driver.scenario.parse import Unquoted
 
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -98,7 +98,7 @@ def _unknown(what: str, word: str, valid: Iterable[str]) -> str:
     return f'unknown {what} "{word}"; the valid ones are {", ".join(words)}'
 
 
-def _typed(data: Json, keys: Mapping[str, Key]) -> Json:
+def _typed(data: Json, keys: Mapping[str, Parameter]) -> Json:
     typed = {}
     for name, value in data.items():
         if name not in keys:
@@ -119,7 +119,7 @@ def _typed(data: Json, keys: Mapping[str, Key]) -> Json:
     return typed
 
 
-def _convert(value: Any, key: Key) -> Any:
+def _convert(value: Any, key: Parameter) -> Any:
     match key.kind, value:
         case "text", str() if value:
             return _text(value)

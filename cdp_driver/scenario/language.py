@@ -2,14 +2,14 @@
 
 from typing import Literal, NamedTuple
 
-from cdp_driver import limits
+from cdp_driver.config import limits
+from cdp_driver.config.options import WAIT_MODES
 
 Kind = Literal["text", "any text", "texts", "integer", "flag", "value", "json", "object", "target", "actions"]
 SECRET, TOTP = "depuis_secrets", "depuis_secrets_totp"
-WAIT_MODES = ("auto", "load", "domcontentloaded", "networkidle")
 
 
-class Key(NamedTuple):
+class Parameter(NamedTuple):
     kind: Kind
     meaning: str
     choices: tuple[str, ...] = ()
@@ -29,39 +29,39 @@ class Verb(NamedTuple):
 
 
 KEYS = {
-    "id": Key("integer", "The number of a control", bounds=(1, 1_000_000)),
-    "selecteur": Key("text", 'CSS through open shadow roots, with :has-text("…"); or text=…'),
-    "force": Key("flag", "Skip the check that the target itself is hit"),
-    "double": Key("flag", "Click twice"),
-    "bouton": Key("text", "The mouse button", ("gauche", "droit", "milieu")),
-    "dialogue": Key("text", "The answer to a confirm or prompt", ("accepter", "refuser")),
-    "reponse": Key("any text", "The text for a prompt"),
-    "valeur": Key("value", f"Text, an option, a list of options, true or false; or {SECRET}, {TOTP}"),
-    "secret_cle": Key("text", "The key of the secret to type"),
-    "iframe_selecteur": Key("text", "The selector of the frame"),
-    "iframe_chemin": Key("texts", "The selectors of nested frames, outermost first"),
-    "description": Key("text", "What to find in the image"),
-    "touche": Key("text", "A key, such as Enter or Control+a"),
-    "vers": Key("target", "Where to drop: an object with id or selecteur"),
-    "fichiers": Key("texts", "The files to upload"),
-    "px": Key("integer", "Pixels to scroll; negative goes up", bounds=(-10_000_000, 10_000_000)),
-    "url": Key("text", "An http, https or relative URL"),
-    "index": Key("integer", "The tab, counted from 0 in order of opening", bounds=(0, limits.TABS)),
-    "nom": Key("text", "A name for the capture's files"),
-    "som": Key("flag", "Number the controls too"),
-    "script": Key("text", "A JavaScript expression or function"),
-    "attendu": Key("json", "The value must equal this"),
-    "contient": Key("text", "The value must contain this"),
-    "motif": Key("text", "evaluer: a regular expression; attendre_url: a part of the URL"),
-    "delai_initial_ms": Key("integer", "Milliseconds to wait before the first look"),
-    "attendre_changement": Key("flag", "The URL must also differ from the one before the last action"),
-    "texte": Key("text", "The text to wait for"),
-    "timeout_ms": Key("integer", "This action's timeout, in place of --timeout", bounds=(1, limits.TIMEOUT_MS)),
-    "ms": Key("integer", "Milliseconds"),
-    "scenario": Key("text", "A scenario file, beside the including one"),
-    "methode": Key("text", "A CDP method"),
-    "params": Key("object", "Its parameters"),
-    "commentaire": Key("any text", "A note for the reader; ignored"),
+    "id": Parameter("integer", "The number of a control", bounds=(1, 1_000_000)),
+    "selecteur": Parameter("text", 'CSS through open shadow roots, with :has-text("…"); or text=…'),
+    "force": Parameter("flag", "Skip the check that the target itself is hit"),
+    "double": Parameter("flag", "Click twice"),
+    "bouton": Parameter("text", "The mouse button", ("gauche", "droit", "milieu")),
+    "dialogue": Parameter("text", "The answer to a confirm or prompt", ("accepter", "refuser")),
+    "reponse": Parameter("any text", "The text for a prompt"),
+    "valeur": Parameter("value", f"Text, an option, a list of options, true or false; or {SECRET}, {TOTP}"),
+    "secret_cle": Parameter("text", "The key of the secret to type"),
+    "iframe_selecteur": Parameter("text", "The selector of the frame"),
+    "iframe_chemin": Parameter("texts", "The selectors of nested frames, outermost first"),
+    "description": Parameter("text", "What to find in the image"),
+    "touche": Parameter("text", "A key, such as Enter or Control+a"),
+    "vers": Parameter("target", "Where to drop: an object with id or selecteur"),
+    "fichiers": Parameter("texts", "The files to upload"),
+    "px": Parameter("integer", "Pixels to scroll; negative goes up", bounds=(-10_000_000, 10_000_000)),
+    "url": Parameter("text", "An http, https or relative URL"),
+    "index": Parameter("integer", "The tab, counted from 0 in order of opening", bounds=(0, limits.TABS)),
+    "nom": Parameter("text", "A name for the capture's files"),
+    "som": Parameter("flag", "Number the controls too"),
+    "script": Parameter("text", "A JavaScript expression or function"),
+    "attendu": Parameter("json", "The value must equal this"),
+    "contient": Parameter("text", "The value must contain this"),
+    "motif": Parameter("text", "evaluer: a regular expression; attendre_url: a part of the URL"),
+    "delai_initial_ms": Parameter("integer", "Milliseconds to wait before the first look"),
+    "attendre_changement": Parameter("flag", "The URL must also differ from the one before the last action"),
+    "texte": Parameter("text", "The text to wait for"),
+    "timeout_ms": Parameter("integer", "This action's timeout, in place of --timeout", bounds=(1, limits.TIMEOUT_MS)),
+    "ms": Parameter("integer", "Milliseconds"),
+    "scenario": Parameter("text", "A scenario file, beside the including one"),
+    "methode": Parameter("text", "A CDP method"),
+    "params": Parameter("object", "Its parameters"),
+    "commentaire": Parameter("any text", "A note for the reader; ignored"),
 }
 COMMON = ("timeout_ms", "commentaire")
 TARGET = ("id", "selecteur")
@@ -106,17 +106,17 @@ VERBS = {
 SCRIPTED = ("evaluer", "cdp")
 
 SCENARIO_KEYS = {
-    "url": Key("text", "The page to open"),
-    "actions": Key("actions", "What to do there, in order"),
-    "nom": Key("any text", "A name"),
-    "description": Key("any text", "A description"),
-    "intention": Key("any text", "Why, for the journal"),
-    "auth_indicator": Key("text", "A selector that is visible when signed in"),
-    "auth_indicator_negative": Key("text", "A selector that is visible when signed out"),
-    "wait_until": Key("text", "When a page counts as open", WAIT_MODES),
-    "som_brut": Key("flag", "Number afresh for every action"),
-    "http_credentials": Key("flag", "Answer basic challenges from the secrets"),
-    "shadow_dom": Key("flag", "Always on"),
-    "som_rafraichir": Key("flag", "Always on"),
-    "$schema": Key("text", "For editors"),
+    "url": Parameter("text", "The page to open"),
+    "actions": Parameter("actions", "What to do there, in order"),
+    "nom": Parameter("any text", "A name"),
+    "description": Parameter("any text", "A description"),
+    "intention": Parameter("any text", "Why, for the journal"),
+    "auth_indicator": Parameter("text", "A selector that is visible when signed in"),
+    "auth_indicator_negative": Parameter("text", "A selector that is visible when signed out"),
+    "wait_until": Parameter("text", "When a page counts as open", WAIT_MODES),
+    "som_brut": Parameter("flag", "Number afresh for every action"),
+    "http_credentials": Parameter("flag", "Answer basic challenges from the secrets"),
+    "shadow_dom": Parameter("flag", "Always on"),
+    "som_rafraichir": Parameter("flag", "Always on"),
+    "$schema": Parameter("text", "For editors"),
 }

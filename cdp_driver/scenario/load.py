@@ -3,8 +3,8 @@
 import os
 import re
 
-from cdp_driver import limits
-from cdp_driver.errors import Failure, Json
+from cdp_driver.config import limits
+from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import read_file
 from cdp_driver.scenario.check import check_action, check_scenario
 from cdp_driver.scenario.parse import parse
@@ -22,7 +22,7 @@ def load_scenario(source: str) -> Json:
 
 def _refuse(where: str, reason: object) -> Failure:
     message = f"In {where}: {reason}"
-    return Failure("scenario_invalide", message if message.endswith((".", "?")) else f"{message}.")
+    return Failure(Code.BAD_SCENARIO, message if message.endswith((".", "?")) else f"{message}.")
 
 
 class _Loader:
@@ -73,7 +73,7 @@ class _Loader:
 
 
 def _read(path: str) -> bytes:
-    return read_file(path, limits.SCENARIO_BYTES, "scenario_invalide", "the scenario")
+    return read_file(path, limits.SCENARIO_BYTES, Code.BAD_SCENARIO, "the scenario")
 
 
 def _beside(files: tuple[str, ...], name: str) -> str:

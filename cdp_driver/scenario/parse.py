@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from cdp_driver import limits
+from cdp_driver.config import limits
 from cdp_driver.errors import Json
 
 # Values in which ` #word` is more often meant than a comment.

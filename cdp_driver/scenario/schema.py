@@ -2,10 +2,10 @@
 
 from itertools import combinations
 
-from cdp_driver import limits
+from cdp_driver.config import limits
 from cdp_driver.errors import Json
 from cdp_driver.scenario.check import FLAGS, WHOLE_NUMBER
-from cdp_driver.scenario.language import EXCLUSIVE, KEYS, SCENARIO_KEYS, SECRET, TARGET, TOTP, VERBS, Key, Verb
+from cdp_driver.scenario.language import EXCLUSIVE, KEYS, SCENARIO_KEYS, SECRET, TARGET, TOTP, VERBS, Parameter, Verb
 
 TEXT = {"type": ["string", "number"], "minLength": 1}
 ACTION = {"$ref": "#/$defs/action"}
@@ -49,7 +49,7 @@ def _verb(verb: Verb, name: str | None) -> Json:
     return schema
 
 
-def _key(key: Key) -> Json:
+def _key(key: Parameter) -> Json:
     if key.kind == "target":
         shape = _object({name: _key(KEYS[name]) for name in TARGET}) | {"minProperties": 1, "maxProperties": 1}
     else:

@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cdp_driver.errors import Failure
-from cdp_driver.run.session import load_session
+from cdp_driver.session.file import load_session
 from tests.support.command import Diwall, eventually
 from tests.support.processes import catches
 from tests.support.site import Site

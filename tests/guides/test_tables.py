@@ -9,8 +9,8 @@ from pypdf import PdfReader
 
 from cdp_driver.cli.group import COMMANDS, load_command
 from cdp_driver.cli.manual import print_manual
+from cdp_driver.config import settings
 from cdp_driver.errors import EXIT_CODES
-from cdp_driver.run import settings
 from cdp_driver.scenario.language import KEYS, SCENARIO_KEYS, TARGET, VERBS
 from guides.book.manifest import load_manifest
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cdp_driver.actions.numbers import Numbers
+from cdp_driver.actions.runtime.numbers import Numbers
 from cdp_driver.page.frame import value_of
 from cdp_driver.page.navigate import go_to, until
 from cdp_driver.run.standalone import own_browser
@@ -50,5 +50,5 @@ class Desk:
 
 @pytest.fixture
 async def desk():
-    async with own_browser() as desktop:
-        yield Desk((await desktop.first_window()).tab)
+    async with own_browser() as chromium:
+        yield Desk((await chromium.first_window()).tab)

@@ -1,6 +1,6 @@
 import pytest
 
-from cdp_driver.actions.readback import is_reformatted, is_same
+from cdp_driver.actions.fill.readback import is_reformatted, is_same
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cdp_driver.browser import find
-from cdp_driver.browser.autopsy import explain
+from cdp_driver.browser.crash_report import explain
 from cdp_driver.browser.flags import Launch, command_line
 from cdp_driver.errors import Failure
 from tests.support.processes import capped

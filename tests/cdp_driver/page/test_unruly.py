@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cdp_driver import limits
+from cdp_driver.config import limits
 from tests.support.command import do, js
 
 TRANSPORTS = ("pipe", "websocket")

@@ -10,7 +10,7 @@ import pytest
 import trio
 import trio_websocket
 
-from cdp_driver import limits
+from cdp_driver.config import limits
 from cdp_driver.errors import Failure, Gone, ProtocolError
 from cdp_driver.protocol.connection import connect
 from cdp_driver.protocol.transport import PipeTransport

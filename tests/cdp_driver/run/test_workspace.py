@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from cdp_driver import limits
+from cdp_driver.config import limits
 from cdp_driver.errors import Failure
 from cdp_driver.run.workspace import Workspace, root_folder
 from tests.support.command import Result, do, eventually, js

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from cdp_driver import limits
+from cdp_driver.config import limits
 from cdp_driver.errors import Failure
 from cdp_driver.scenario.load import load_scenario
 

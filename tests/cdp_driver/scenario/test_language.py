@@ -6,7 +6,7 @@ from importlib import import_module
 import pytest
 from jsonschema import Draft202012Validator
 
-from cdp_driver.actions.table import FUNCTIONS
+from cdp_driver.actions.runtime.table import FUNCTIONS
 from cdp_driver.errors import Failure
 from cdp_driver.scenario.language import KEYS, SCENARIO_KEYS, VERBS
 from cdp_driver.scenario.load import load_scenario

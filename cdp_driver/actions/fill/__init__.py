@@ -1,0 +1,1 @@
+"""Fill a field of any kind, and read it back."""

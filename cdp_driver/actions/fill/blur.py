@@ -1,0 +1,25 @@
+"""A fill leaves the focus in its field, so a page that corrects the value on blur does so during a later step."""
+
+from contextlib import suppress
+
+import trio
+
+from cdp_driver.actions.fill.readback import is_reformatted
+from cdp_driver.actions.runtime.step import ANSWER_SECONDS, Step
+from cdp_driver.errors import Gone
+from cdp_driver.text import cut, quoted
+
+
+async def report_corrections(step: Step) -> None:
+    stage = step.stage
+    for element, index in list(stage.typed.items()):
+        if index == step.index:
+            continue
+        del stage.typed[element]
+        with suppress(Gone), trio.move_on_after(ANSWER_SECONDS):
+            if not (outcome := await element.call("blur.outcome")):
+                stage.typed[element] = index
+            elif (typed := outcome[0]) != (held := outcome[1]) and not is_reformatted(typed, held, ""):
+                now = quoted(cut(stage.redactor.text(held)))
+                fate = f"changed it to {now}" if held else "emptied it: check whether it was taken or dropped"
+                stage.reasons.append(f"When the focus left what action {index} typed, the page {fate}.")

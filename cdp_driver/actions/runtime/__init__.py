@@ -1,0 +1,1 @@
+"""What every action runs on: its step, its target, and the table of verbs."""

@@ -1,0 +1,78 @@
+"""URLs: as callers give them, as the journal keeps them, and whether two name one page."""
+
+import os
+import re
+
+from cdp_driver.errors import Code, Failure
+
+HOST_AND_PORT = re.compile(r"([^/?#@\s]+@)?(\[[0-9a-fA-F:.]+\]|[\w.-]+):\d{1,5}([/?#].*)?", re.DOTALL)
+
+
+def to_url(given: str) -> str:
+    address = given.strip()
+    if re.match(r"(?i)https?://[^/?#\s]|file:/", address):
+        return address
+    if os.path.isfile(given):
+        from pathlib import Path
+
+        return Path(os.path.abspath(given)).as_uri()
+    if HOST_AND_PORT.fullmatch(address):
+        return f"http://{address}"
+    kinds = "an http, https or file URL, host:port, or the path of a file that exists"
+    raise Failure(Code.BAD_USAGE, f'"{for_journal(given)}" is no address. Give {kinds}.')
+
+
+def for_journal(url: str) -> str:
+    """Without user, password, query, fragment, or a part of the path that looks like a token."""
+    scheme, rest = re.findall(r"(?s)^(\s*[A-Za-z][\w+.-]*://)?(.*)", url)[0]
+    # A password that was not escaped may hold the very characters that end a host.
+    broken = re.match(r"[^/?#@\[:]*:(?!\d+[/?#])", rest) and not re.match(r"[^/?#]*@[\w.:\[\]-]+([/?#]|$)", rest)
+    rest = rest.rpartition("@")[2] if broken else re.sub(r"^[^/?#]*@", "", rest)
+    host, *parts = re.split(r"[?#;]", rest)[0].split("/")
+    if not url.startswith("file:"):
+        parts = ["***" if _is_token(part) else part for part in parts]
+    return "/".join((scheme + host, *parts))[:2000]
+
+
+def _is_token(part: str) -> bool:
+    dense = any(len(word) >= 20 and not word.isalpha() for word in re.findall(r"[A-Za-z0-9]+", part))
+    mixed = len(part) >= 24 and len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d", part)) >= 4
+    jumbled = len(part) >= 20 and len(re.findall(r"[a-z][A-Z]{2}|[A-Z][a-z]?[A-Z]", part)) >= 4
+    return dense or mixed or jumbled or bool(re.search(r"(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}", part))
+
+
+def login_of(url: str) -> tuple[str, str] | None:
+    """The user and the password that a URL carries."""
+    if not (found := re.match(r"(?:[^/]*//)?([^/?#:]*):([^/?#]+)@", url)):
+        return None
+    from urllib.parse import unquote
+
+    return unquote(found[1]), unquote(found[2])
+
+
+def same_page(one: str, other: str) -> bool:
+    """A fragment counts only if it is a route."""
+    return page_of(one) == page_of(other)
+
+
+def page_of(url: str) -> tuple[object, ...]:
+    from urllib.parse import parse_qsl, unquote, urlsplit
+
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return (url,)
+    host = re.sub(r":(80|443)$", "", parts.netloc.rpartition("@")[2].lower())
+    route = parts.fragment.strip("/!") if parts.fragment.startswith(("/", "!")) else ""
+    return parts.scheme, host, unquote(parts.path).rstrip("/"), sorted(parse_qsl(parts.query)), route
+
+
+def host_of(url: str) -> str | None:
+    """As the browser writes it. A file, or a sandboxed frame, has none."""
+    from urllib.parse import urlsplit
+
+    try:
+        parts = urlsplit(url)
+        return (parts.hostname or "").encode("idna").decode() if parts.scheme in ("http", "https") else None
+    except ValueError:
+        return None

@@ -1,0 +1,59 @@
+"""What a caller can ask of one call. The command line and the Python API both come down to this."""
+
+from typing import Literal, NamedTuple
+
+DEFAULT_VIEWPORT = (1280, 720)
+TRANSPORTS = ("websocket", "pipe")
+WAIT_MODES = ("auto", "load", "domcontentloaded", "networkidle")
+BACKENDS = ("local", "claude")
+
+
+class Options(NamedTuple):
+    url: str | None = None
+    intention: str | None = None
+    # Perceive
+    som: bool = False
+    a11y: bool = False
+    text: bool = False
+    capture: bool = True
+    full_page: bool = False
+    width: int | None = None
+    height: int | None = None
+    output: str | None = None
+    output_dir: str | None = None
+    compact: bool = False
+    max_characters: int = 20_000
+    scope: str | None = None
+    raw_numbers: bool = False
+    # Wait
+    timeout_ms: int = 10_000
+    wait_until: str | None = None
+    wait_for: str | None = None
+    # State
+    save_session: str | None = None
+    resume_session: str | None = None
+    auth_indicator: str | None = None
+    auth_indicator_negative: str | None = None
+    # Identity
+    stealth: bool = False
+    ignore_waf: bool = False
+    ignore_tls_errors: bool = False
+    certificate: str | None = None
+    proxy: str | None = None
+    # Secrets
+    secrets: str | None = None
+    http_credentials: bool = False
+    no_scripts: bool = False
+    # Vision
+    llm: Literal["local", "claude"] = "local"
+    llm_model: str | None = None
+    llm_remote: bool = False
+    # Debug
+    trace: str | None = None
+    complete_trace: bool = False
+    transport: str | None = None
+    cdp_url: str | None = None
+
+    @property
+    def viewport(self) -> tuple[int, int]:
+        return self.width or DEFAULT_VIEWPORT[0], self.height or DEFAULT_VIEWPORT[1]

@@ -1,0 +1,1 @@
+"""Real pointer and keyboard input."""

@@ -1,0 +1,124 @@
+"""Aim at an element through its frames, and click it. An outcome that may change is a value, not an error."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from cdp_driver.errors import Gone, Json
+from cdp_driver.page.frame import Element
+from cdp_driver.page.input.events import Point, delivered, mouse
+from cdp_driver.page.tab import Tab
+from cdp_driver.protocol.connection import Reply
+
+ALIGNMENTS = ("center", "end", "start")
+
+
+class Aim(NamedTuple):
+    state: str  # ready, gone, hidden, disabled, moving or covered
+    point: Point = (0, 0)
+    cover: Json | None = None
+
+    @classmethod
+    def of(cls, outcome: Json) -> "Aim":
+        """From what the top document says."""
+        if outcome["state"] != "ready":
+            return cls(outcome["state"], cover=outcome.get("cover"))
+        x, y = outcome["points"][0]
+        return cls("ready", (x, y))
+
+
+async def aim(element: Element, **options: bool) -> Aim:
+    """Options: `force`, `enabled` (it must be), `typing` (its own decorations may cover it), `passive` (no click
+    follows, so a control inside it may be hit), `stay` (no scrolling).
+    """
+    found = await _aim_once(element, options)
+    if element.frame.parent and not options.get("stay"):
+        # The frame itself may lie out of view, or under a sticky bar of the page around it.
+        for block in ALIGNMENTS:
+            if found.state not in ("covered", "hidden"):
+                break
+            found = await _aim_once(element, {**options, "block": block})
+    return found
+
+
+async def _aim_once(element: Element, options: Json) -> Aim:
+    outcome = await element.call("aim.aim", options)
+    *framed, top = element.frame.lineage()
+    if framed and outcome.get("scrolled"):
+        # The scroll has to reach the other processes, and the browser routes input by what was last drawn.
+        for _ in range(3):
+            await top.call("activity.nextFrame")
+        outcome = await element.call("aim.aim", {**options, "block": None, "stay": True})
+    for frame in framed:
+        if outcome["state"] == "ready":
+            outcome = await (await frame.owner()).call("aim.lift", outcome["points"], options.get("force", False))
+    return Aim.of(outcome)
+
+
+async def click_at(tab: Tab, point: Point, button: str, times: int) -> None:
+    last = mouse(tab.session, "mouseMoved", point)
+    for count in range(1, times + 1):
+        mouse(tab.session, "mousePressed", point, button, count)
+        last = mouse(tab.session, "mouseReleased", point, button, count)
+    await delivered(last)
+
+
+@contextmanager
+def guarding(tab: Tab, element: Element) -> Iterator[Reply]:
+    """Within the block, every frame swallows a press that is not on `element`. Await the reply before pressing."""
+    guards = [frame.own_world for frame in tab.frames.values() if frame.own_world]
+    for world in guards:
+        if world is not element.world:
+            world.start("guard.arm")
+    try:
+        yield element.world.start("touch.arm", element.key)
+    finally:
+        for world in guards:
+            world.start("guard.disarm")
+
+
+async def press_on(tab: Tab, element: Element, point: Point, button: str) -> Json:
+    """The `verdict` is "miss" if the press would have landed on something else. The page then saw nothing of it."""
+    mouse(tab.session, "mouseMoved", point)
+    await delivered(mouse(tab.session, "mousePressed", point, button, 1))
+    pressed: Json = {"verdict": "hit", "slid": False, "spoilt": False}
+    with suppress(Gone):  # The press alone may navigate.
+        pressed = await tab.unless_navigating(element.call("touch.pressed"), pressed)
+        if pressed["verdict"] is None:
+            pressed["verdict"] = await _verdict_elsewhere(tab, element)
+    return pressed
+
+
+async def click(tab: Tab, element: Element, point: Point, button: str, times: int) -> str:
+    """Gives "hit"; "miss"; or "spoilt", if the press only blurred a field, and that kept the click from following."""
+    with guarding(tab, element) as armed:
+        await armed
+        pressed = await press_on(tab, element, point, button)
+        verdict: str = "spoilt" if pressed["spoilt"] else pressed["verdict"]
+        with suppress(Gone):
+            if pressed["slid"] and (again := await aim(element, stay=True, enabled=True)).state == "ready":
+                point, verdict = again.point, pressed["verdict"]
+            if verdict == "spoilt":
+                await element.frame.call("guard.swallow")  # The release would click what holds the target.
+        last = mouse(tab.session, "mouseReleased", point, button, 1)
+        if verdict == "hit" and times == 2:
+            mouse(tab.session, "mousePressed", point, button, 2)
+            last = mouse(tab.session, "mouseReleased", point, button, 2)
+        await delivered(last)
+        return verdict
+
+
+async def hover(tab: Tab, element: Element, point: Point) -> bool:
+    """Whether the pointer came onto the element."""
+    with guarding(tab, element) as armed:
+        await armed
+        await delivered(mouse(tab.session, "mouseMoved", point))
+        with suppress(Gone):
+            return bool(await tab.unless_navigating(element.call("touch.hovered"), True))
+    return True
+
+
+async def _verdict_elsewhere(tab: Tab, element: Element) -> str:
+    """The target's frame saw no press. Unless another swallowed it, it went where it was aimed: a second is unsafe."""
+    others = [frame for frame in tab.frames.values() if frame.own_world and frame is not element.frame]
+    return "miss" if "miss" in await tab.spare(lambda frame: frame.call("guard.verdict"), others, 1) else "hit"

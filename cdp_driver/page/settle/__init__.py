@@ -1,0 +1,1 @@
+"""Wait for what an input or a navigation set off."""

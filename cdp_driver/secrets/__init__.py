@@ -1,0 +1,1 @@
+"""The secrets store, the lookup of a secret, and its redaction."""

@@ -1,0 +1,146 @@
+"""The secrets folder and its files. No message here quotes what a file holds."""
+
+import fcntl
+import json
+import os
+import re
+
+from cdp_driver.addresses import for_journal, host_of
+from cdp_driver.config import limits
+from cdp_driver.config.settings import secrets_folder, settings
+from cdp_driver.errors import Code, Failure, Json
+from cdp_driver.files import make_folder, read_file, replace_file, writing
+
+ALLOWED_HOSTS = "origines_autorisees"
+SET = "A person stores one with: diwall secrets set HOST KEY"
+NO_ARGUMENT = "The value is never an argument, which others could read. Type it at the prompt."
+
+
+def open_folder() -> str:
+    """The folder, once it is known to be mounted and to hold something."""
+    folder = secrets_folder()
+    refuse_if_locked(folder)
+    if not _entries(folder):
+        state = "is empty" if os.path.isdir(folder) else "does not exist"
+        raise Failure(Code.NO_SECRETS, f"The secrets folder {folder} {state}. {SET}")
+    return folder
+
+
+def refuse_if_locked(folder: str) -> None:
+    """The folder may be a mount point, lie under one, or be a link to either."""
+    point = os.path.realpath(folder)
+    while not os.path.isdir(point):
+        point = os.path.dirname(point)
+    if _is_encrypted(point):
+        message = f"{point} is an encrypted gocryptfs folder. Mount it, and name the mount point as the secrets folder."
+        raise Failure(Code.SECRETS_LOCKED, message)
+    named = settings().encrypted_dir if folder == secrets_folder() else None
+    if named and _mount_of(point) in ("/", _mount_of(named), _mount_of(os.path.expanduser("~"))):
+        raise _locked(named, point if not _entries(point) else folder)
+    # An empty mount point, or a missing one, with an encrypted folder of a like name beside it.
+    for vacant in (os.path.realpath(folder), point):
+        parent, name = os.path.split(vacant)
+        if not (_entries(vacant) or os.path.ismount(vacant)):
+            for other in _entries(parent):
+                if name.lstrip(".") in other and _is_encrypted(encrypted := os.path.join(parent, other)):
+                    raise _locked(encrypted, vacant)
+
+
+def _locked(encrypted: str, point: str) -> Failure:
+    from shlex import join
+
+    command = join(("gocryptfs", encrypted, point))
+    return Failure(Code.SECRETS_LOCKED, f"The encrypted secrets are not mounted. A person mounts them with: {command}")
+
+
+def _mount_of(path: str) -> str:
+    path = os.path.realpath(path)
+    while not os.path.ismount(path):
+        path = os.path.dirname(path)
+    return path
+
+
+def read_secrets(path: str) -> Json:
+    try:
+        content = json.loads(
+            read_file(path, limits.SETTINGS_BYTES, Code.SECRET_MISSING, "the secrets file"),
+            parse_int=str,
+            parse_float=str,
+        )
+    except (ValueError, RecursionError) as error:
+        where = f" (line {error.lineno}, column {error.colno})" if isinstance(error, json.JSONDecodeError) else ""
+        raise Failure(Code.SECRET_MISSING, f"The secrets file {path} is not valid JSON in UTF-8{where}.") from None
+    if not isinstance(content, dict):
+        raise Failure(Code.SECRET_MISSING, f"The secrets file {path} must hold a JSON object of keys and texts.")
+    return content
+
+
+def keys_of(content: Json) -> list[str]:
+    return sorted(set(content) - {ALLOWED_HOSTS})
+
+
+def allowed_hosts(content: Json) -> list[str]:
+    """Of an entry that is written as an origin, only the host counts."""
+    listed = content.get(ALLOWED_HOSTS)
+    names = map(str, listed) if isinstance(listed, list) else ()
+    return [host_of(name if "://" in name else f"http://{name}") or name for name in names]
+
+
+def read_value() -> str:
+    """From the standard input, less the line end that `echo` and editors add."""
+    try:
+        value = read_file("-", limits.SETTINGS_BYTES, Code.BAD_USAGE, "the secret from").decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Failure(Code.BAD_USAGE, "The secret is not UTF-8.") from None
+    if not (value := value.rstrip("\r\n")):
+        raise Failure(Code.BAD_USAGE, "The secret is empty, so nothing was stored.")
+    return value
+
+
+def file_for(address: str, key: str) -> str:
+    """Where that key would be stored. It fails before anyone has typed a value for nothing."""
+    if "=" in key:
+        raise Failure(Code.BAD_USAGE, f"A key holds no equals sign. {NO_ARGUMENT}")
+    if not key.strip() or not key.isprintable() or key == ALLOWED_HOSTS:
+        raise Failure(Code.BAD_USAGE, "That cannot be a key. Give a name such as password.")
+    folder = secrets_folder()
+    refuse_if_locked(folder)
+    return os.path.join(folder, f"{host_named(address)}.json")
+
+
+def save_secret(path: str, key: str, value: str) -> None:
+    make_folder(folder := os.path.dirname(path))
+    with writing(folder):
+        lock = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Of two keys stored at once, one would be lost.
+        content = read_secrets(path) if os.path.exists(path) else {}
+        replace_file(path, json.dumps(content | {key: value}, indent=2).encode() + b"\n")
+    finally:
+        os.close(lock)
+
+
+def key_names(address: str | None) -> dict[str, list[str]]:
+    folder = open_folder()
+    hosts = [host_named(address)] if address else [name[:-5] for name in _entries(folder) if name.endswith(".json")]
+    return {host: keys_of(read_secrets(os.path.join(folder, f"{host}.json"))) for host in hosts}
+
+
+def host_named(address: str) -> str:
+    host = host_of(address if "://" in address else f"http://{address}")
+    if not host or not re.fullmatch(r"[\w:][\w.:-]*", host):
+        raise Failure(Code.BAD_USAGE, f'"{for_journal(address)}" is no host name. Give one such as app.example.com.')
+    return host
+
+
+def _is_encrypted(folder: str) -> bool:
+    return os.path.exists(os.path.join(folder, "gocryptfs.conf"))
+
+
+def _entries(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise Failure(Code.SECRETS_LOCKED, f"Cannot read the folder {folder}: {error.strerror}.") from None

@@ -1,0 +1,119 @@
+"""Resolve a secret for the host that is about to receive it, and tell the redactor."""
+
+import os
+import re
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+from cdp_driver.addresses import host_of
+from cdp_driver.errors import Code, Failure, Json
+from cdp_driver.scenario.language import TOTP
+from cdp_driver.secrets import store
+from cdp_driver.secrets.redaction import Redactor
+
+TOTP_KEY = "totp_cle"
+HTTP_KEYS = (("http_username", "http_password"), ("username", "password"))
+CODE_MARGIN = 2  # Seconds: a code about to lapse would reach the server too late.
+
+
+class Vault:
+    def __init__(self, redactor: Redactor, file: str | None) -> None:
+        self._redactor, self._file = redactor, file
+        self._read: dict[str, Json] = {}  # A file may be a pipe, which can be read only once.
+        self.used: set[tuple[str, str]] = set()  # Each host and key that was resolved.
+
+    def check(self) -> None:
+        """Fail before the browser starts if no secret could be had."""
+        if not self._file:
+            store.open_folder()
+            return
+        if not os.path.exists(self._file):
+            store.refuse_if_locked(os.path.dirname(os.path.abspath(self._file)))
+            raise Failure(Code.NO_SECRETS, f"The secrets file {self._file} does not exist.")
+        self._content(self._file)
+
+    def expect(self, references: Iterable[tuple[str, str]]) -> None:
+        """Mask these from the start, since a page may show one before it is typed. Missing ones are passed over."""
+        for host, key in references:
+            with suppress(Failure):
+                self._value(host, key)
+
+    def listed_hosts(self) -> list[str]:
+        """Those to which the --secrets file may go."""
+        return store.allowed_hosts(self._content(self._file)) if self._file else []
+
+    def for_field(self, action: Json, origin: str, field_name: str | None) -> str:
+        if not (host := host_of(origin)):
+            raise Failure(Code.ORIGIN_REFUSED, "The field lies in a file or a sandboxed frame, which has no host.")
+        secret = self._value(host, key_of(action))
+        if action["valeur"] == TOTP:
+            secret = _one_time_code(secret, key_of(action), self._redactor)
+        self._redactor.learn(secret, field_name)
+        return secret
+
+    def for_challenge(self, origin: str) -> tuple[str, str]:
+        host = host_of(origin) or origin
+        stored = self._stored_for(host)
+        user, password = next((pair for pair in HTTP_KEYS if all(key in stored for key in pair)), HTTP_KEYS[0])
+        pair = self._value(host, user), self._value(host, password)
+        self._redactor.learn_login(*pair)
+        return pair
+
+    def _value(self, host: str, key: str) -> str:
+        stored = self._stored_for(host)
+        if key not in stored or key == store.ALLOWED_HOSTS:
+            keys = ", ".join(store.keys_of(stored)) or "none"
+            raise Failure(Code.SECRET_MISSING, f"No secret {key} is stored for {host} (its keys: {keys}). {store.SET}")
+        value = stored[key]
+        if not isinstance(value, str) or not value or re.search("[\ud800-\udfff]", value):
+            raise Failure(Code.SECRET_MISSING, f"The secret {key} of {host} must be a text that is not empty.")
+        self._redactor.learn(value)
+        self.used.add((host, key))
+        return value
+
+    def _stored_for(self, host: str) -> Json:
+        path = self._file or os.path.join(
+            store.open_folder(), f"{store.host_named(f'[{host}]' if ':' in host else host)}.json"
+        )
+        if not os.path.exists(path):
+            raise Failure(Code.SECRET_MISSING, f"No secrets are stored for {host}: {path} does not exist. {store.SET}")
+        content = self._content(path)
+        if (self._file or store.ALLOWED_HOSTS in content) and host not in store.allowed_hosts(content):
+            where = f'{store.ALLOWED_HOSTS}, a list such as ["{host}"]'
+            raise Failure(Code.ORIGIN_REFUSED, f"Nothing was sent to {host}: {path} does not name it in {where}.")
+        return content
+
+    def _content(self, path: str) -> Json:
+        if path not in self._read:
+            self._read[path] = store.read_secrets(path)
+        return self._read[path]
+
+
+def key_of(action: Json) -> str:
+    return str(action.get("secret_cle", TOTP_KEY))
+
+
+def _one_time_code(seed: str, key: str, redactor: Redactor) -> str:
+    import hashlib
+    import warnings
+    from urllib.parse import parse_qsl
+
+    import pyotp
+
+    # Not pyotp's parser, which refuses URIs that sites really give: another issuer, an algorithm in small letters.
+    given = dict(parse_qsl(seed.partition("?")[2])) if seed.startswith("otpauth://totp") else {"secret": seed}
+    digests = {"sha1": hashlib.sha1, "sha256": hashlib.sha256, "sha512": hashlib.sha512}
+    try:
+        secret, digest = re.sub(r"[\s-]", "", given["secret"]), digests[given.get("algorithm", "sha1").lower()]
+        digits, period = int(given.get("digits", 6)), int(given.get("period", 30))
+        if not secret or period <= 0 or digits < 6:
+            raise ValueError
+        redactor.learn(secret)
+        if (left := period - time.time() % period) < CODE_MARGIN:
+            time.sleep(left)
+        with warnings.catch_warnings(action="ignore"):  # Of a short key, which the site chose.
+            return pyotp.TOTP(secret, digits=digits, digest=digest, interval=period).now()
+    except (KeyError, ValueError):
+        message = f"The secret {key} is neither a base32 key nor an otpauth://totp URI."
+        raise Failure(Code.SECRET_MISSING, message) from None

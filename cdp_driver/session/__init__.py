@@ -1,0 +1,1 @@
+"""The session file, and saving and restoring what it holds."""
