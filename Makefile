@@ -1,16 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+JS_READY := node_modules/.ready
 PACKAGES := cdp_driver som vision journal guides
 FINDS_BROWSER := $(BIN)/python -c 'from cdp_driver.browser.find import find_browser; find_browser()' 2>/dev/null
 
-# $(call install,PACKAGES): with apt where that needs no password, else name the one command to run.
+# $(call install,PACKAGES[,BREW_FORMULA]): with apt where that needs no password, else name the one command to run.
 install = as=$$([ "$$(id -u)" = 0 ] || echo sudo -n); \
 	command -v apt-get >/dev/null && $$as apt-get update -qq && \
 	$$as env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(1) >/dev/null || \
-	{ echo "Run this, then make again: $(if $(filter Darwin,$(shell uname)),brew install --cask google-chrome,sudo apt-get install $(1))" >&2; exit 1; }
+	{ echo "Run this, then make again: $(if $(filter Darwin,$(shell uname)),brew install $(or $(2),--cask google-chrome),sudo apt-get install $(1))" >&2; exit 1; }
 
-.PHONY: demo test lint manual test-ollama bench soak ready
+.PHONY: demo test lint lint-js manual test-ollama bench soak ready
 
 demo: ready
 	@$(BIN)/python -m guides.demo
@@ -21,11 +22,15 @@ test: ready
 		{ $(call install,chromium-headless-shell chromium chromium-sandbox parallel); }
 	$(BIN)/python -m pytest -q -n auto
 
-lint: $(READY)
+lint: $(READY) lint-js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-js: $(JS_READY)
+	node_modules/.bin/biome check --error-on-warnings --no-errors-on-unmatched
+	node_modules/.bin/tsc
 
 manual: ready
 	$(BIN)/python -m cdp_driver.cli.manual build/manual
@@ -47,4 +52,9 @@ ready: $(READY)
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q -e '.[dev]'
+	touch $@
+
+$(JS_READY): package-lock.json
+	@{ command -v node && command -v npm; } >/dev/null || { $(call install,nodejs npm,node); }
+	npm ci --no-audit --no-fund
 	touch $@
