@@ -2,19 +2,20 @@
 
 import fcntl
 import os
-import signal
-from contextlib import suppress
+import subprocess
 
+from cdp_driver.browser import orphans
 from cdp_driver.browser.flags import Launch, command_line
 from cdp_driver.files import writing
 
 # Chromium's own temporary files follow it into its folder. A relative TMPDIR keeps its socket's path short.
-IN_FOLDER = 'umask 077 && cd "$0" && TMPDIR=. exec "$@"'
-IN_USE = "in-use"  # The browser's standard input: locked for as long as it lives.
+# It takes commands on descriptor 3 and replies on 4. Past `ulimit -f`, a write must fail and not kill it.
+IN_FOLDER = 'trap "" XFSZ; umask 077 && cd "$0" && TMPDIR=. exec "$@" 3<&0 4>&1 </dev/null >&2'
+IN_USE = "in-use"  # The browser inherits a lock on this file, and so holds it for as long as it lives.
 
 
 class BrowserProcess:
-    """A Chromium in a process group of its own, whose files all lie in `folder`."""
+    """A Chromium in a session and a process group of its own, whose files all lie in `folder`."""
 
     def __init__(self, executable: str, folder: str, launch: Launch) -> None:
         self.executable, self.folder, self.transport = executable, folder, launch.transport
@@ -33,32 +34,32 @@ class BrowserProcess:
             in_use = os.open(os.path.join(folder, IN_USE), os.O_RDONLY | os.O_CREAT, 0o600)
         fcntl.flock(in_use, fcntl.LOCK_SH)
         (command_end, self.commands), (self.replies, reply_end), (self.log, log_end) = os.pipe(), os.pipe(), os.pipe()
-        # Moved clear of 0 to 4, where one dup2 could overwrite the source of the next.
-        ends = [_moved_up(end) for end in (in_use, log_end, command_end, reply_end)]
+        in_use = _moved_up(in_use)
         try:
-            self._pid: int | None = os.posix_spawn(
-                "/bin/sh",
-                ["sh", "-c", IN_FOLDER, folder, *words],
-                {**os.environ, "CHROME_CONFIG_HOME": folder, "BREAKPAD_DUMP_LOCATION": folder},
-                file_actions=[(os.POSIX_SPAWN_DUP2, end, number) for number, end in enumerate((*ends[:2], *ends[1:]))],
-                setsid=True,
-                setsigdef=[signal.SIGPIPE],
+            # Not posix_spawn: many builds of Python, such as conda-forge's, lack its `setsid`.
+            self._child: subprocess.Popen[bytes] | None = subprocess.Popen(
+                ["/bin/sh", "-c", IN_FOLDER, folder, *words],
+                env={**os.environ, "CHROME_CONFIG_HOME": folder, "BREAKPAD_DUMP_LOCATION": folder},
+                stdin=command_end,
+                stdout=reply_end,
+                stderr=log_end,
+                pass_fds=[in_use],
+                start_new_session=True,
             )
         finally:
-            for end in ends:
+            for end in (in_use, log_end, command_end, reply_end):
                 os.close(end)
+        orphans.adopt()
 
     def kill(self) -> None:
         """Killing the group is far quicker than asking it to close, and the profile is thrown away anyway."""
-        if self._pid is None:
+        if self._child is None:
             return
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._pid, signal.SIGKILL)
+        orphans.end_group(self._child.pid, self.folder)
         for end in (self.commands, self.replies, self.log):
             os.close(end)
-        with suppress(ChildProcessError):
-            os.waitpid(self._pid, 0)
-        self._pid = None
+        self._child.wait()
+        self._child = None
 
 
 def is_in_use(folder: str) -> bool:
@@ -72,6 +73,7 @@ def is_in_use(folder: str) -> bool:
 
 
 def _moved_up(descriptor: int) -> int:
+    """Clear of the numbers that the shell redirects."""
     moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, 10)
     os.close(descriptor)
     return moved
