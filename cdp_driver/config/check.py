@@ -4,16 +4,17 @@ import os
 from typing import get_args, get_type_hints
 
 from cdp_driver.config import limits
-from cdp_driver.config.options import BACKENDS, TRANSPORTS, WAIT_MODES, Options
+from cdp_driver.config.options import BACKENDS, IMAGE_FORMATS, TRANSPORTS, WAIT_MODES, Options
 from cdp_driver.errors import Code, Failure
 
 RANGES = {
     "width": limits.VIEWPORT_SIDE,
     "height": limits.VIEWPORT_SIDE,
     "timeout_ms": (1, limits.TIMEOUT_MS),
+    "quality": (1, 100),
     "max_characters": (1, 2**63),
 }
-CHOICES = {"wait_until": WAIT_MODES, "transport": TRANSPORTS, "llm": BACKENDS}
+CHOICES = {"wait_until": WAIT_MODES, "transport": TRANSPORTS, "llm": BACKENDS, "image_format": IMAGE_FORMATS}
 
 
 def checked_options(options: object) -> Options:
@@ -35,6 +36,8 @@ def _unmet(name: str, hint: object, value: object) -> str | None:
         low, high = RANGES[name]
         bounds = f"from {low} to {high}" if high < 2**63 else f"of {low} or more"
         return None if type(value) is int and low <= value <= high else f"a whole number {bounds}"
+    if float in get_args(hint):
+        return None if type(value) in (int, float) else "a number"
     if hint is bool:
         return None if isinstance(value, bool) else "True or False"
     sound = isinstance(value, str) and "\0" not in value and value.encode(errors="replace").decode() == value

@@ -1,6 +1,7 @@
 """The stated limits. Each lies well above real use; the manual's reference lists them."""
 
 VIEWPORT_SIDE = (100, 8192)
+PIXEL_RATIO = (0.25, 4)
 PAGE_SIDE = 32_000
 PAGE_PIXELS = 64_000_000
 TIMEOUT_MS = 3_600_000
@@ -16,5 +17,8 @@ BATCH_URLS = 100_000
 BATCH_JOBS = 32
 TABS = 20
 LIST_ITEMS = 50  # Console errors, script errors, dialogs and downloads in one result.
+RECORDED_REQUESTS = 10_000  # For --reseau and --har.
+RECORDED_BODY_BYTES = 16 * 2**20
+RECORDED_BYTES = 256 * 2**20
 RETENTION_DAYS = 7
 RETENTION_RUNS = 1000

@@ -2,10 +2,13 @@
 
 from typing import Literal, NamedTuple
 
-DEFAULT_VIEWPORT = (1280, 720)
+from cdp_driver.config.display import KEYS, Display
+from cdp_driver.errors import Code
+
 TRANSPORTS = ("websocket", "pipe")
 WAIT_MODES = ("auto", "load", "domcontentloaded", "networkidle")
 BACKENDS = ("local", "claude")
+IMAGE_FORMATS = ("png", "jpeg", "webp")
 
 
 class Options(NamedTuple):
@@ -53,7 +56,28 @@ class Options(NamedTuple):
     complete_trace: bool = False
     transport: str | None = None
     cdp_url: str | None = None
+    # Display
+    device: str | None = None
+    pixel_ratio: float | None = None
+    theme: str | None = None
+    language: str | None = None
+    timezone: str | None = None
+    # Formats
+    element: str | None = None
+    image_format: str | None = None
+    quality: int | None = None
+    pdf: str | None = None
+    # Inspect
+    network: bool = False
+    console: bool = False
+    har: str | None = None
+
+    @property
+    def display(self) -> Display:
+        """What these options ask for, checked. A scenario or a session may add to it."""
+        given = (getattr(self, name) for name in Display._fields)
+        return Display.read(dict(zip(KEYS, given, strict=True)), Code.BAD_USAGE, "--")
 
     @property
     def viewport(self) -> tuple[int, int]:
-        return self.width or DEFAULT_VIEWPORT[0], self.height or DEFAULT_VIEWPORT[1]
+        return self.display.viewport
