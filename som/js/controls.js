@@ -3,10 +3,9 @@ dw.controls = (() => {
   const { eachChild, hasText, isOpaque, isRendered, matches, parentOf, roots, shadowOf, styleOf } = dw.dom;
   const { isEditor, isField } = dw.names;
   const { isTucked, standIn, surfaceOf } = dw.surfaces;
-  const WIDGET_ROLES = ["button", "checkbox", "combobox", "link", "menuitem", "menuitemcheckbox", "menuitemradio", "option",
-    "radio", "searchbox", "slider", "spinbutton", "switch", "tab", "textbox", "treeitem"];
-  const WIDGETS = `a[*|href], button, input:not([type=hidden]), select, textarea, details > summary, :is(audio, video)[controls],
-    [role=gridcell][tabindex], ${WIDGET_ROLES.map((role) => `[role~=${role}]`).join(", ")}`;
+  const WIDGET_ROLES = new Set(["button", "checkbox", "combobox", "link", "menuitem", "menuitemcheckbox", "menuitemradio", "option",
+    "radio", "searchbox", "slider", "spinbutton", "switch", "tab", "textbox", "treeitem"]);
+  const WIDGETS = "a[*|href], button, input:not([type=hidden]), select, textarea, details > summary, :is(audio, video)[controls]";
   const TAGS = new Set(["a", "button", "input", "select", "textarea", "summary", "audio", "video"]);
   const FIELDS = new Set(["input", "select", "textarea"]);
   const CELLS = new Set(["tr", "td", "th", "li", "div", "span", "p", "b"]);
@@ -25,6 +24,7 @@ dw.controls = (() => {
   let listened = [];
   const note = (event) => {
     heard.set(event.target, event.type.slice("diwall:".length));
+    dw.roles.clickable.add(event.target);
     event.stopImmediatePropagation();
   };
 
@@ -46,7 +46,9 @@ dw.controls = (() => {
   }
 
   function isWidget(el, tag = el.localName) {
-    if (tag === "button" || ((TAGS.has(tag) || el.hasAttribute("role")) && matches(el, WIDGETS))) return true;
+    if (tag === "button" || (TAGS.has(tag) && matches(el, WIDGETS))) return true;
+    const role = dw.roles.aria(el, "role") && dw.roles.role(el);
+    if (WIDGET_ROLES.has(role) || (role === "gridcell" && el.hasAttribute("tabindex"))) return true;
     return (tag === "body" || el.hasAttribute("contenteditable")) && isEditor(el);
   }
 

@@ -1,101 +1,27 @@
 // What an element is called and what state it is in: ARIA role, accessible name, value.
 dw.names = (() => {
-  const { childrenOf, closest, eachText, isRendered, labelsOf, matches, parentOf, squeeze, styleOf } = dw.dom;
+  const { closest, eachText, matches, squeeze, styleOf } = dw.dom;
+  const { aria, isEditor, role } = dw.roles;
+  const { concealed, content, hintedName, holdsValue, isField, isInputButton, isSecret, statedName, takesNameFromContent } = dw.accname;
   // The driver cuts names much shorter, but only after masking secrets, which a cut here could split.
   const LONGEST = 2000;
   const MAX_OPTIONS = 50;
-  const TAG_ROLES = {
-    article: "article", aside: "complementary", blockquote: "blockquote", button: "button", caption: "caption",
-    dd: "definition", details: "group", dialog: "dialog", dt: "term", fieldset: "group", figure: "figure",
-    footer: "contentinfo", form: "form", h1: "heading", h2: "heading", h3: "heading", h4: "heading", h5: "heading",
-    h6: "heading", header: "banner", hr: "separator", iframe: "iframe", frame: "iframe", img: "img", li: "listitem",
-    main: "main", menu: "list", meter: "meter", nav: "navigation", ol: "list", option: "option", output: "status",
-    p: "paragraph", progress: "progressbar", search: "search", summary: "button", table: "table", td: "cell",
-    textarea: "textbox", th: "columnheader", tr: "row", ul: "list",
-  };
-  const INPUT_ROLES = {
-    button: "button", checkbox: "checkbox", color: "button", file: "button", image: "button", number: "spinbutton",
-    radio: "radio", range: "slider", reset: "button", search: "searchbox", submit: "button",
-  };
-  const BUTTON_LABELS = { submit: "Submit", reset: "Reset", button: "", image: "" };
-  const concealed = new WeakSet();
 
-  const isField = (el) => el.localName === "input" || el.localName === "select" || el.localName === "textarea";
-  const isEditor = (el) => el.isContentEditable === true && el.localName !== "html" && (el.localName === "body" || !parentOf(el)?.isContentEditable);
-  const isSecret = (el) => concealed.has(el) ||
-    (el.localName === "input" && (el.type === "password" || /-password/.test(el.autocomplete) || /disc|circle|square/.test(styleOf(el).webkitTextSecurity)));
   // A label stands in for its hidden input.
   const subjectOf = (el) => (el.localName === "label" && el.control) || el;
 
-  function role(el) {
-    const stated = el.getAttribute("role")?.trim().split(/\s+/)[0];
-    if (stated && stated !== "presentation" && stated !== "none") return stated;
-    const tag = el.localName;
-    if (tag === "a" || tag === "area") return matches(el, "[*|href]") ? "link" : "generic";
-    if (tag === "input") return INPUT_ROLES[el.type] ?? (el.list ? "combobox" : "textbox");
-    if (tag === "select") return el.multiple || el.size > 1 ? "listbox" : "combobox";
-    if (stated && tag !== "button") return "generic";
-    return isEditor(el) ? "textbox" : TAG_ROLES[tag] ?? "generic";
-  }
-
-  function generated(el, pseudo) {
-    const strings = getComputedStyle(el, pseudo).content.match(/^"(.*)"$/)?.[1];
-    return strings ? strings.replace(/.*" \/ "/, "").replace(/\\[0-9a-f]+ ?|\p{Co}/gu, "") : "";
-  }
-
-  function ownLabel(el) {
-    const text = squeeze(el.getAttribute("aria-label"));
-    if (text) return text;
-    if (el.localName === "input") return el.type in BUTTON_LABELS ? el.alt || el.value || BUTTON_LABELS[el.type] : "";
-    return el.getAttribute("alt") ?? (el instanceof SVGElement ? el.querySelector(":scope > title")?.textContent : "");
-  }
-
-  function content(el, { decorative = false, hidden = false, without = null } = {}) {
-    let [text, pictured] = ["", false];
-    const add = (node, style) => {
-      text += generated(node, "::before");
-      for (const child of childrenOf(node)) {
-        if (text.length > 4 * LONGEST) return;
-        if (child.nodeType === Node.TEXT_NODE && (hidden || style.visibility === "visible")) text += child.data;
-        if (child.nodeType !== Node.ELEMENT_NODE || isField(child) || concealed.has(child) || (without && matches(child, without))) continue;
-        const own = styleOf(child);
-        if (!isRendered(child, own) || (!decorative && child.getAttribute("aria-hidden") === "true")) continue;
-        const label = ownLabel(child);
-        const gap = label || child.localName === "br" || !/^(inline|contents)$/.test(own.display) ? " " : "";
-        const before = (text += gap).length;
-        pictured ||= Boolean(label);
-        if (label) text += label;
-        else add(child, own);
-        if (text.length === before && child.hasAttribute("title")) text += ` ${child.getAttribute("title")} `;
-        text += gap;
-      }
-      text += generated(node, "::after");
-    };
-    add(el, styleOf(el));
-    // A picture often repeats the text beside it.
-    return pictured ? squeeze(text).replace(/^(.{3,80}) \1$/, "$1") : squeeze(text);
-  }
-
-  // The name that the author gave, as against the one that the content gives.
-  function statedName(el) {
-    const sources = el.getAttribute("aria-labelledby")?.split(/\s+/).map((id) => el.getRootNode().getElementById?.(id)).filter(Boolean);
-    const labelled = sources && squeeze(sources.map((source) => ownLabel(source) || content(source, { hidden: true })).join(" "));
-    return labelled || squeeze(el.getAttribute("aria-label")) ||
-      squeeze(labelsOf(el).map((label) => content(label)).join(" ")) || squeeze(ownLabel(el));
-  }
-
-  // A branch is not called after its leaves, nor a clickable row after its buttons.
+  // A clickable row is not called after its buttons, and a picture often repeats the text beside it.
   function ownContent(el) {
-    const kind = el.firstElementChild || dw.dom.shadowOf(el) ? role(el) : "";
-    const without = kind === "treeitem" ? "[role=group]" : /^(generic|row|listitem|cell)$/.test(kind) && "button, [role=button][aria-label], label:has(input)";
-    return (without && content(el, { without })) || content(el);
+    const text = content(el, { without: "button, [role=button][aria-label], label:has(input)" }) || content(el);
+    return el.querySelector("img[alt], title") ? text.replace(/^(.{3,80}) \1$/, "$1") : text;
   }
 
+  // The browser's name, else the visible text. What is no widget, such as a card, goes by its text before its tooltip.
   function name(el) {
     const takesText = isField(el) || isEditor(el);
-    const hint = (attribute) => squeeze(el.getAttribute(attribute));
-    const text = statedName(el) || (takesText ? "" : ownContent(el)) || hint("title") || hint("placeholder") ||
-      hint("aria-placeholder") || hint("data-placeholder") || (takesText ? "" : content(el, { decorative: true }));
+    const widget = takesText || takesNameFromContent(el) || holdsValue(el);
+    const text = (widget ? dw.accname.name(el) : statedName(el) || ownContent(el) || hintedName(el)) ||
+      squeeze(el.getAttribute("data-placeholder")) || (takesText ? "" : content(el) || content(el, { decorative: true }));
     return text.slice(0, LONGEST);
   }
 
@@ -105,11 +31,11 @@ dw.names = (() => {
     return (bare && (statedName(el) || squeeze(el.textContent)).slice(0, LONGEST)) || name(el);
   }
 
-  const isDisabled = (el) => subjectOf(el).matches(":disabled") ||
+  const isDisabled = (el) => subjectOf(el).matches(":disabled") || aria(el, "aria-disabled") === "true" ||
     (el.getRootNode() === document && !el.assignedSlot ? el.closest("[aria-disabled=true]") : closest(el, (node) => node.ariaDisabled === "true")) !== null;
 
   function ariaFlag(el, attribute) {
-    return { true: true, false: false, mixed: "mixed" }[el.getAttribute(attribute)];
+    return { true: true, false: false, mixed: "mixed" }[aria(el, attribute)];
   }
 
   function checked(el) {
@@ -121,9 +47,9 @@ dw.names = (() => {
     if (isSecret(el)) return undefined;
     if (el.localName === "select") return [...el.selectedOptions].map((option) => squeeze(option.label)).join(", ");
     if (el.type === "file") return [...(el.files ?? [])].map((file) => file.name).join(", ");
-    if (isField(el)) return el.type in BUTTON_LABELS || checked(el) !== undefined ? undefined : el.value;
+    if (isField(el)) return isInputButton(el) || checked(el) !== undefined ? undefined : el.value;
     if (isEditor(el)) return el.innerText.trim();
-    return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? undefined;
+    return aria(el, "aria-valuetext") ?? aria(el, "aria-valuenow") ?? undefined;
   }
 
   function address(el) {
@@ -137,16 +63,24 @@ dw.names = (() => {
     return inner.length === 1 && (inner[0].role === "combobox" || inner[0].type === "range") ? inner[0] : null;
   }
 
+  // The element whose role and states a mark shows.
+  const describedBy = (surface) => (surface.firstElementChild && innerFieldOf(surface)) || subjectOf(surface);
+
+  // A mark's `texte`. An editor without a name goes by what it holds.
+  function nameOf(surface, el = describedBy(surface)) {
+    return name(el) || (el !== surface ? name(surface) : isEditor(el) ? squeeze(value(el)?.slice(0, LONGEST)) : "");
+  }
+
   // Keys with nothing to say are undefined, which the protocol leaves out.
   function describe(surface) {
-    const inner = surface.firstElementChild && innerFieldOf(surface);
-    const el = inner || subjectOf(surface);
+    const el = describedBy(surface);
+    const inner = el !== subjectOf(surface);
     const options = el.localName === "select" ? [...el.options] : undefined;
     const shown = (value(el) || (inner && !isSecret(el) && content(surface)) || "").slice(0, LONGEST) || undefined;
     return {
       tag: surface.tagName.toUpperCase(),
       role: role(el),
-      name: name(el) || (el !== surface ? name(surface) : isEditor(el) ? squeeze(shown) : ""),
+      name: nameOf(surface, el),
       type: el.localName === "input" ? el.type : undefined,
       value: shown,
       checked: checked(el),
@@ -184,7 +118,7 @@ dw.names = (() => {
   }
 
   return {
-    brief, checked, content, describe, hint, innerFieldOf, isDisabled, isEditor, isField, isSecret, name, plainName, role,
-    statedName, subjectOf, concealed,
+    brief, checked, content, describe, describedBy, hint, innerFieldOf, isDisabled, isEditor, isField, isSecret, name, nameOf,
+    plainName, role, statedName, subjectOf, concealed,
   };
 })();

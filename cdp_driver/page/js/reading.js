@@ -65,7 +65,7 @@ dw.reading = (() => {
       const start = rows.length;
       if (told) {
         const named = id !== undefined || isField(el) || LEAVES.test(kind) || NAMED_BY_CONTENT.test(kind);
-        const facts = named ? describe(el) : { role: kind, name: statedName(el) };
+        const facts = named ? describe(el) : { role: kind, name: statedName(el) || squeeze(el.getAttribute("title")) };
         rows.push([depth, { ...facts, id, level: kind === "heading" ? Number(el.ariaLevel ?? el.localName[1]) || undefined : undefined }]);
         if (isField(el) || isEditor(el) || concealed.has(el)) return void (run = null);
         if (facts.name && facts.name.length <= 80 && named && facts.name === content(el)) mute ||= "text";
