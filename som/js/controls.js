@@ -184,7 +184,7 @@ dw.controls = (() => {
     if (top) walk(top, null, false, false, false);
     const taken = new Set(found.map(({ el }) => el));
     for (const control of found) if (isTucked(control.el)) control.el = standIn(control.el, taken);
-    const drawn = found.filter(({ el }) => isDrawn(el));
+    const drawn = dw.editors.withViews(found).filter(({ el }) => isDrawn(el));
     if (!last) known = new Set(drawn.map(({ el }) => el));
     return drawn;
   }

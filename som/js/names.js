@@ -7,8 +7,8 @@ dw.names = (() => {
   const LONGEST = 2000;
   const MAX_OPTIONS = 50;
 
-  // A label stands in for its hidden input.
-  const subjectOf = (el) => (el.localName === "label" && el.control) || el;
+  // A label stands in for its hidden input, and the view of a code editor for its conduit.
+  const subjectOf = (el) => (el.localName === "label" && el.control) || dw.editors.conduitOf(el) || el;
 
   // A clickable row is not called after its buttons, and a picture often repeats the text beside it.
   function ownContent(el) {
@@ -44,7 +44,7 @@ dw.names = (() => {
   }
 
   function value(el) {
-    if (isSecret(el)) return undefined;
+    if (isSecret(el) || dw.editors.isConduit(el)) return undefined;
     if (el.localName === "select") return [...el.selectedOptions].map((option) => squeeze(option.label)).join(", ");
     if (el.type === "file") return [...(el.files ?? [])].map((file) => file.name).join(", ");
     if (isField(el)) return isInputButton(el) || checked(el) !== undefined ? undefined : el.value;

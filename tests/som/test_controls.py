@@ -158,3 +158,27 @@ def test_a_page_with_no_control_and_one_with_no_element(diwall, site):
     assert diwall.shot(site.page("<p>Thank you"), *look).ok()["texte_page"] == "Thank you"
     emptied = diwall.shot(site.page("<button onclick=document.open()>Go"), *look, {"id": 1}, do("defiler", px=9)).ok()
     assert not {"som_texte", "texte_page"} & emptied.keys()
+
+
+def test_a_code_editor_has_one_number_and_a_trap_for_robots_has_none(diwall, site):
+    url = site.page("""<style>.editor { position: relative; height: 80px } pre { cursor: text; margin: 0 }</style>
+        <div class=editor id=narrow><textarea aria-label=Script
+          style="position: absolute; width: 1px; height: 1px; padding: 0; border: 0; z-index: -10"></textarea>
+          <pre>a()</pre></div>
+        <div class=editor id=folded><div style="height: 0; overflow: hidden"><textarea></textarea></div>
+          <div onclick=""><pre>b()</pre></div><button>Format</button></div>
+        <div class=editor id=modern><div role=textbox aria-label=Query tabindex=0
+          style="position: absolute; width: 90px; height: 19px; z-index: -10"></div><pre>c()</pre></div>
+        <form><p>Write to us</p><textarea style="opacity: 0; position: absolute"></textarea></form>
+        <script>modern.firstChild.editContext = new EditContext()</script>""")
+    focused = js("document.activeElement.closest('.editor').id")
+    keys = [step for number in (1, 2, 4) for step in (do("touche", id=number, touche="End"), focused)]
+    seen = diwall.act(url, "--som", *keys).ok()
+    marks = [(mark["role"], mark["texte"], mark["boite"][3] == 80) for mark in seen["elements_som"]]
+    assert [mark for mark in marks if mark[0] != "textbox"] == [("button", "Format", False)]
+    assert [(name[:3], whole) for role, name, whole in marks if role == "textbox"] == [
+        ("Scr", True),
+        ("b()", True),
+        ("Que", True),
+    ]
+    assert seen.values == ["narrow", "folded", "modern"]

@@ -2,15 +2,12 @@
 dw.fields = (() => {
   const { closest, contains, element, focused, hold, isShown, parentOf, roots, squeeze, styleOf } = dw.dom;
   const { checked, concealed, isEditor, isField, isSecret, name, role, subjectOf } = dw.names;
+  const { isConduit, viewOf } = dw.editors;
   const ASSIGNED = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
   const TOGGLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
   let lastInput = null;
   let lastBox = null;
 
-  // A code editor draws its own text, and takes the keys through an element that is kept out of sight.
-  const isConduit = (el) => Boolean(el.editContext) ||
-    (el.localName === "textarea" && el.checkVisibility() && (styleOf(el).opacity === "0" || el.offsetWidth < 4 || styleOf(el.parentElement ?? el).height === "0px"));
-  const drawnPart = (el) => isConduit(el) ? closest(parentOf(el), (node) => node.offsetWidth > 20 && node.offsetHeight > 10) ?? el : el;
   // Looks like a text field, but only opens a list.
   const isOpener = (el) => role(el) === "combobox" && (el.readOnly === true || el.inputMode === "none") && el.ariaHasPopup !== "dialog";
 
@@ -44,7 +41,7 @@ dw.fields = (() => {
     const tucked = dw.surfaces.isTucked(el);
     // An opener often lies under its own placeholder, inside the box that a person clicks.
     const boxed = (isOpener(el) || tucked) && el !== element(key) && contains(element(key), el) && dw.controls.isControl(element(key));
-    const drawn = boxed ? element(key) : tiny ? parentOf(el) : drawnPart(el);
+    const drawn = boxed ? element(key) : tiny ? parentOf(el) : isConduit(el) ? viewOf(el) : el;
     return {
       aim: aiming && kindOf(el) ? dw.aim.aim(hold(drawn), aiming) : undefined,
       drawn: hold(drawn), conduit: isConduit(el), disabled: dw.names.isDisabled(el), tucked,

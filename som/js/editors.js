@@ -1,0 +1,55 @@
+// Code editors, such as Monaco, CodeMirror 5 and Ace. Each draws its own text, and takes the keys through a
+// conduit: an element that is kept out of sight.
+dw.editors = (() => {
+  const { closest, parentOf, styleOf } = dw.dom;
+  /** @type {WeakMap<Element, HTMLElement>} */
+  const conduits = new WeakMap();
+
+  /** @param {HTMLElement} el */
+  const couldShowText = (el) => el.offsetWidth > 20 && el.offsetHeight > 10 && !(styleOf(el).zIndex < 0);
+
+  /** @param {Element} el */
+  function isConduit(el) {
+    if ("editContext" in el && el.editContext) return true;
+    if (!(el instanceof HTMLTextAreaElement) || !el.checkVisibility()) return false;
+    return styleOf(el).opacity === "0" || el.offsetWidth < 4 || styleOf(el.parentElement ?? el).height === "0px";
+  }
+
+  // The box in which the editor draws. An element with an edit context may do that itself.
+  /** @param {HTMLElement} conduit @returns {HTMLElement} */
+  const viewOf = (conduit) =>
+    closest(conduit.localName === "textarea" ? parentOf(conduit) : conduit, couldShowText) ?? conduit;
+
+  // The view of an editor offers a caret. That tells it from a form with a spare text area, kept to trap robots.
+  /** @param {HTMLElement} conduit */
+  function shownViewOf(conduit) {
+    const view = viewOf(conduit);
+    if (view === document.body || view === document.documentElement || conduit.ariaHidden === "true") return null;
+    if (!conduit.checkVisibility({ visibilityProperty: true })) return null;
+    /** @param {Element} el */
+    const offersCaret = (el) => !el.matches("input, textarea, [contenteditable]") && styleOf(el).cursor === "text";
+    return [view, ...view.querySelectorAll("div, pre, canvas")].some(offersCaret) ? view : null;
+  }
+
+  // In a list of controls, each editor's view takes the place of its conduit and of the layers that listen for it.
+  /** @template {{el: HTMLElement, weak?: boolean, pointer?: boolean}} Control @param {Control[]} controls */
+  function withViews(controls) {
+    let kept = controls;
+    for (const control of controls.filter(({ el }) => isConduit(el))) {
+      const view = shownViewOf(control.el);
+      if (!view || (conduits.get(view)?.isConnected === true && conduits.get(view) !== control.el)) continue;
+      conduits.set(view, control.el);
+      control.el = view;
+      /** @param {Control} other */
+      const isLayer = ({ el, weak, pointer }) =>
+        el === view || el.ariaHidden === "true" || (weak && !pointer && styleOf(el).cursor !== "pointer");
+      kept = kept.filter((other) => other === control || !(view.contains(other.el) && isLayer(other)));
+    }
+    return kept;
+  }
+
+  /** @param {Element} view */
+  const conduitOf = (view) => (conduits.get(view)?.isConnected ? conduits.get(view) : undefined);
+
+  return { conduitOf, isConduit, viewOf, withViews };
+})();
