@@ -138,7 +138,7 @@ dw.accname = (() => {
     let text = shown ? generated(el, "::before") : "";
     for (const child of childrenOf(el)) {
       if (text.length > LONGEST_CONTENT) break;
-      if (child.nodeType === Node.TEXT_NODE && shown) text += child.data;
+      if (child.nodeType === Node.TEXT_NODE && shown) text += dw.typography.spelled(child);
       if (child.nodeType !== Node.ELEMENT_NODE) continue;
       const own = styleOf(child);
       if (isLeftOut(child, own, walk)) continue;
