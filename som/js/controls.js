@@ -121,8 +121,8 @@ dw.controls = (() => {
   }
 
   // The document's controls and frames, in the order in which they are rendered. `boxed`: an ancestor cuts its content.
-  // With `last`, the search ends at that element, and is not remembered.
-  function find(area, last) {
+  // With `last`, the search ends at that element, and is not remembered. With `inert`, what a modal has put out of use is found too.
+  function find(area, last, { inert = false } = {}) {
     const found = [];
     const selectors = new Map();
     const pointerTags = new Set();
@@ -139,7 +139,7 @@ dw.controls = (() => {
       if (far && CELLS.has(tag) && !el.hasAttributes() && !pointerTags.has(tag) && !heard.has(el)) {
         return eachChild(el, tag, (child) => walk(child, outer, inPointer, boxed, far));
       }
-      if (el.inert === true) return;
+      if (el.inert === true && !inert) return;
       const widget = isWidget(el, tag);
       // Most controls hold no element, and styles are what takes the time.
       if (widget && (FIELDS.has(tag) || !(el.firstElementChild || shadowOf(el) || tag === "slot"))) {
@@ -180,7 +180,7 @@ dw.controls = (() => {
       else if (control && widget && el.role === "gridcell" && onlyHolds(el, found.slice(at + 1))) found.splice(at, 1);
     };
     const modal = dw.controls.roots().flatMap((root) => [...root.querySelectorAll(":modal")]);
-    const top = modal.length === 1 ? modal[0] : document.documentElement;
+    const top = modal.length === 1 && !inert ? modal[0] : document.documentElement;
     if (top) walk(top, null, false, false, false);
     const taken = new Set(found.map(({ el }) => el));
     for (const control of found) if (isTucked(control.el)) control.el = standIn(control.el, taken);

@@ -135,7 +135,7 @@ dw.marks = (() => {
   const bearing = (id) => marked().filter((el) => el.getAttribute(MARKER) === `${id}`).map(hold);
 
   return {
-    assign, bearing, isAt, locate, survey, through,
+    assign, bearing, isAt, liesOutside, locate, survey, through,
     controls: () => controls.filter((control) => !control.frame).map((control) => control.el),
     numberOf: (el) => numbers.get(el),
   };

@@ -1,7 +1,8 @@
 // Bring a target into view and find a point at which it is hit.
 dw.aim = (() => {
   const { closest, contains, element, isShown, parentOf, squeeze } = dw.dom;
-  const { belongs, hitAt, rectsOf, spots, viewOf, viewport } = dw.reach;
+  const { hitAt, rectsOf, spots, viewOf, viewport } = dw.reach;
+  const { takes } = dw.surfaces;
   const { brief, isDisabled } = dw.names;
   const textOf = (el) => squeeze(el.textContent);
   const isOff = (el) => isDisabled(el) || closest(el, (node) => node.localName === "button" && node.matches(":disabled")) !== null;
@@ -9,7 +10,11 @@ dw.aim = (() => {
   // The text or icon of a control often lets the pointer through to that control.
   function surface(key) {
     const el = dw.surfaces.surfaceOf(element(key));
-    const passes = !dw.controls.isControl(el) && dw.dom.styleOf(el).pointerEvents === "none";
+    if (dw.controls.isControl(el)) return el;
+    // A caption for screen readers has no place of its own.
+    const { width, height } = el.getBoundingClientRect();
+    if (width <= 2 && height <= 2 && width + height > 0) return closest(el, dw.controls.isControl) ?? el;
+    const passes = dw.dom.styleOf(el).pointerEvents === "none";
     const taker = passes && closest(el, (node) => dw.dom.styleOf(node).pointerEvents !== "none");
     return (taker && closest(taker, (node) => dw.controls.isControl(node) || node.localName === "label") && taker) || el;
   }
@@ -27,9 +32,18 @@ dw.aim = (() => {
       !dw.controls.isControl(hit) && hit.getBoundingClientRect().height <= el.getBoundingClientRect().height + 24;
   }
 
-  function pointsOn(el, { typing, passive }) {
+  // The caller's own point may be on anything in the target. With `beyond`, it may lie outside it.
+  function givenPoint(el, offset) {
+    const point = dw.offset.pointOf(el, offset);
+    const hit = hitAt(...point);
+    const usable = hit && (takes(el, hit) || !dw.offset.liesIn(el, offset));
+    return { points: usable ? [point] : [], cover: hit, first: hit && point };
+  }
+
+  function pointsOn(el, { typing, passive, offset }) {
+    if (offset) return givenPoint(el, offset);
     const hits = [...spots(el, viewport())].map((point) => ({ point, hit: hitAt(...point) }));
-    const own = hits.filter(({ hit }) => belongs(el, hit) || (typing && decorates(el, hit)));
+    const own = hits.filter(({ hit }) => takes(el, hit) || (typing && decorates(el, hit)));
     const clear = own.filter(({ hit }) => passive || !hitsRival(el, hit));
     // A plain wrapper may consist of nothing but controls; a control of its own must not pass its click to another.
     const usable = clear.length || (dw.controls.isControl(el) && !typing) ? clear : own;
@@ -46,19 +60,21 @@ dw.aim = (() => {
 
   // The outcome is a value: "ready", with its points, or the reason why not. `block` forces a scroll first.
   function aim(key, options) {
-    const { force, enabled, block, stay } = options;
+    const { force, enabled, block, stay, offset, beyond } = options;
     const el = surface(key);
     if (!el.isConnected) return { state: "gone" };
     if (enabled && isOff(el)) return { state: "disabled" };
     if (!(el.localName === "area" || isShown(el)) || !rectsOf(el).length) return { state: "hidden" };
     if (!force && isMoving(el)) return { state: "moving" };
-    if (block) bring(el, block);
+    if (offset && !beyond && !force && !dw.offset.liesIn(el, offset)) return { state: "outside" };
+    const scroll = (to) => offset ? dw.offset.bring(el, offset, to) : bring(el, to);
+    if (block) scroll(block);
     let found = pointsOn(el, options);
     let scrolled = Boolean(block);
     // Each alignment escapes a different sticky bar.
     for (const next of stay || block ? [] : ["center", "end", "start"]) {
       if (found.points.length || (force && scrolled)) break;
-      bring(el, next);
+      scroll(next);
       [found, scrolled] = [pointsOn(el, options), true];
     }
     if (force && !found.points.length && found.first) found.points = [found.first];

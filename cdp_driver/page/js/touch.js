@@ -1,26 +1,27 @@
 // What became of real input: whether a press, a click, a hover or a drop reached its target.
 dw.touch = (() => {
   const { squeeze } = dw.dom;
-  const { belongs, hitAt } = dw.reach;
+  const { hitAt } = dw.reach;
+  const { takes } = dw.surfaces;
   const { isOff, surface } = dw.aim;
   const textOf = (el) => squeeze(el.textContent);
   let seen = {};
 
   // Hovering may draw something over the target, so the event's own target counts as well.
-  const reaches = (el, event) => belongs(el, hitAt(event.clientX, event.clientY)) || belongs(el, event.composedPath()[0]);
+  const reaches = (el, event) => takes(el, hitAt(event.clientX, event.clientY)) || takes(el, event.composedPath()[0]);
   const placeOf = (el) => [el.parentNode, el.previousSibling, el.offsetLeft, el.offsetTop];
 
   function arm(key) {
     const el = surface(key);
     seen = { box: el.getBoundingClientRect(), text: textOf(el) };
-    dw.guard.arm((event) => belongs(el, hitAt(event.clientX, event.clientY)), (event) => {
+    dw.guard.arm((event) => takes(el, hitAt(event.clientX, event.clientY)), (event) => {
       if (event.type === "mousedown") seen.press = event;
       if (event.type === "pointermove") seen.hover ||= reaches(el, event);
-      if (event.type === "click") seen.click ||= belongs(el, event.composedPath()[0]) || el.getRootNode() !== document;
+      if (event.type === "click") seen.click ||= takes(el, event.composedPath()[0]) || el.getRootNode() !== document;
       if (event.type === "dragstart") seen.drag = { event, source: event.target, place: placeOf(event.target) };
       if (event.type === "drop") seen.drop = true;
       // The press has left the target as it was, and now takes the focus from a field.
-      if (/blur|change/.test(event.type) && seen.press?.eventPhase === Event.NONE) seen.blur ??= el.isConnected && !isOff(el) && belongs(el, under());
+      if (/blur|change/.test(event.type) && seen.press?.eventPhase === Event.NONE) seen.blur ??= el.isConnected && !isOff(el) && takes(el, under());
     });
   }
 
@@ -32,7 +33,7 @@ dw.touch = (() => {
     const { left, top, width } = el.getBoundingClientRect();
     const slid = el.isConnected && Math.abs(top - seen.box.top) + Math.abs(left - seen.box.left) > 4;
     const isTwin = (other) => other.localName === el.localName && textOf(other) === seen.text;
-    const spoilt = seen.blur && (el.isConnected ? width > 0 && (isOff(el) || !belongs(el, under())) : dw.query.all(CSS.escape(el.localName)).some(isTwin));
+    const spoilt = seen.blur && (el.isConnected ? width > 0 && (isOff(el) || !takes(el, under())) : dw.query.all(CSS.escape(el.localName)).some(isTwin));
     return { verdict: dw.guard.verdict(), slid, spoilt: Boolean(spoilt) };
   }
 

@@ -154,3 +154,17 @@ def test_only_a_plain_click_is_forced_by_script(diwall, site):
     url = site.page('<button id="b" hidden onclick="tell(1)">Go</button>')
     diwall.act(url, do("cliquer", selecteur="#b", force=True, bouton="droit", timeout_ms=1)).failed("element_masque")
     assert site.told == []
+
+
+def test_a_caption_under_its_own_control_is_clicked(diwall, site):
+    url = site.page("""<style>div, button { position: relative } .over { position: absolute; inset: 0; opacity: 0 }
+        .spoken { position: absolute; left: -999px; width: 1px; height: 1px; overflow: hidden }</style>
+        <button onclick="tell('veiled')"><span>More</span><span class=over></span></button>
+        <button onclick="tell('spoken')">…<span class=spoken>Actions</span></button>
+        <div><label for=t><b>Terms</b></label><input id=t type=checkbox class=over style=width:99%
+          onclick="tell(id)"></div>
+        <div><span>Open</span><a class=over href=# aria-label=Open onclick="tell('named')"></a></div>
+        <div><span>Oak</span><a class=over href=# aria-label=Remove onclick="tell('other')"></a></div>""")
+    clicks = [click(f"text={text}") for text in ("More", "Actions", "Terms", "Open")]
+    result = diwall.act(url, *clicks, click("text=Oak") | {"timeout_ms": 1}).failed("element_masque")
+    assert (site.told, result["index_action"]) == (["veiled", "spoken", "t", "named"], 4)
