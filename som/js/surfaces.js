@@ -36,16 +36,5 @@ dw.surfaces = (() => {
     return shown && !taken.has(shown) ? shown : input;
   }
 
-  // Whether a press on `hit` works `el`. A caption may lie under its own control: the one around it, or the one that it names.
-  function takes(el, hit) {
-    if (dw.reach.belongs(el, hit)) return true;
-    const taker = !dw.controls.isControl(el) && closest(hit, dw.controls.isControl);
-    if (!taker) return false;
-    if (closest(el, (node) => dw.controls.isControl(node) || node.localName === "label") === taker) return true;
-    if (labelsOf(taker).some((label) => dw.dom.contains(label, el))) return true;
-    const around = parentOf(taker);
-    return around !== document.body && dw.dom.contains(around, el) && dw.names.nameOf(taker) === dw.names.content(el);
-  }
-
-  return { isTucked, standIn, surfaceOf, takes };
+  return { isTucked, standIn, surfaceOf };
 })();

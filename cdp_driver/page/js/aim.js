@@ -2,7 +2,6 @@
 dw.aim = (() => {
   const { closest, contains, element, isShown, parentOf, squeeze } = dw.dom;
   const { hitAt, rectsOf, spots, viewOf, viewport } = dw.reach;
-  const { takes } = dw.surfaces;
   const { brief, isDisabled } = dw.names;
   const textOf = (el) => squeeze(el.textContent);
   const isOff = (el) => isDisabled(el) || closest(el, (node) => node.localName === "button" && node.matches(":disabled")) !== null;
@@ -17,6 +16,17 @@ dw.aim = (() => {
     const passes = dw.dom.styleOf(el).pointerEvents === "none";
     const taker = passes && closest(el, (node) => dw.dom.styleOf(node).pointerEvents !== "none");
     return (taker && closest(taker, (node) => dw.controls.isControl(node) || node.localName === "label") && taker) || el;
+  }
+
+  // Whether a press on `hit` works `el`. A caption may lie under its own control: the one around it, or the one that it names.
+  function takes(el, hit) {
+    if (dw.reach.belongs(el, hit)) return true;
+    const taker = !dw.controls.isControl(el) && closest(hit, dw.controls.isControl);
+    if (!taker) return false;
+    if (closest(el, (node) => dw.controls.isControl(node) || node.localName === "label") === taker) return true;
+    if (dw.dom.labelsOf(taker).some((label) => contains(label, el))) return true;
+    const around = parentOf(taker);
+    return around !== document.body && contains(around, el) && dw.names.nameOf(taker) === dw.names.content(el);
   }
 
   // A control inside the target that does something else: the Delete button of a clickable row.
@@ -107,7 +117,7 @@ dw.aim = (() => {
   }
 
   return {
-    aim, isOff, lift, scrollBy, surface,
+    aim, isOff, lift, scrollBy, surface, takes,
     bring: (key) => bring(surface(key), "center"),
     clickByScript: (key) => void element(key).dispatchEvent(new PointerEvent("click", { bubbles: true, cancelable: true, composed: true })),
     describe: (key) => dw.names.describe(element(key)),

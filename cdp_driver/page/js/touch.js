@@ -2,8 +2,7 @@
 dw.touch = (() => {
   const { squeeze } = dw.dom;
   const { hitAt } = dw.reach;
-  const { takes } = dw.surfaces;
-  const { isOff, surface } = dw.aim;
+  const { isOff, surface, takes } = dw.aim;
   const textOf = (el) => squeeze(el.textContent);
   let seen = {};
 
