@@ -69,9 +69,11 @@ UNUSED_FEATURES = (
 )
 
 # No flag stops a full Chromium from fetching a dictionary, or from asking its vendor whether a password has leaked.
+# Nor from showing a PDF in a viewer that has no text to read: like the shell, it is to download it.
 PREFERENCES = b"""{"browser": {"enable_spellchecking": false}, "spellcheck": {"dictionaries": [], "dictionary": ""},
 "credentials_enable_service": false, "profile": {"password_manager_leak_detection": false},
 "autofill": {"profile_enabled": false, "credit_card_enabled": false}, "safebrowsing": {"enabled": false},
+"plugins": {"always_open_pdf_externally": true},
 "alternate_error_pages": {"enabled": false}, "net": {"network_prediction_options": 2}}"""
 
 

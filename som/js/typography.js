@@ -18,8 +18,9 @@ dw.typography = (() => {
   // The last text in `node`: null where a break comes first, undefined if it holds none.
   /** @param {Node} node @returns {Text | null | undefined} */
   function lastTextIn(node) {
-    if (node instanceof Text) return node.data && linesOf(node).length ? node : undefined;
+    if (node instanceof Text) return node.data ? node : undefined;
     if (!isInline(node)) return null;
+    if (node instanceof Element && styleOf(node).display === "none") return undefined;
     for (let child = node.lastChild; child; child = child.previousSibling) {
       const found = lastTextIn(child);
       if (found !== undefined) return found;
