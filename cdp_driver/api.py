@@ -11,6 +11,7 @@ import trio
 
 from cdp_driver.addresses import HOST_AND_PORT
 from cdp_driver.browser.flags import Launch
+from cdp_driver.browser.source import Attached
 from cdp_driver.commands.shot import shoot
 from cdp_driver.config.check import checked_options
 from cdp_driver.config.options import Options
@@ -19,10 +20,9 @@ from cdp_driver.page.navigate import go_to
 from cdp_driver.page.settle.wait import Wait
 from cdp_driver.page.window import Window
 from cdp_driver.protocol.connection import Event, Session
-from cdp_driver.run.attach import current_tab
 from cdp_driver.run.call import Call
 from cdp_driver.run.interrupts import interrupted
-from cdp_driver.run.standalone import callers_browser, drawn_window, own_browser
+from cdp_driver.run.standalone import drawn_window, open_browser, own_browser
 
 __all__ = ["Browser", "Event", "Failure", "Options", "Session", "attach", "launch", "run_scenario"]
 
@@ -61,8 +61,9 @@ async def launch(
 @asynccontextmanager
 async def attach(url: str) -> AsyncIterator[Browser]:
     """Use the current tab of a browser that is already running, and leave it running."""
-    async with callers_browser(url) as chromium:
-        yield Browser(await chromium.first_window(await current_tab(url, chromium.root)))
+    source = Attached(url)
+    async with open_browser(source) as chromium:
+        yield Browser(await chromium.window_from(source))
 
 
 def run_scenario(
@@ -75,19 +76,19 @@ def run_scenario(
 
     A failure is a result too, with `succes` false. This blocks: from async code, call it in a thread.
     """
-    call, failure = Call("api"), None
+    call = Call("api")
     try:
         call.unlock(guide_version)
         with suppress(RuntimeError):
             trio.lowlevel.current_trio_token()
             raise Failure(Code.BAD_USAGE, "run_scenario blocks: from trio, call it with trio.to_thread.run_sync.")
-        shoot(call, checked_options(Options() if options is None else options), _source(scenario))
+        outcome = shoot(call, checked_options(Options() if options is None else options), _source(scenario))
     except Exception as error:
-        failure = as_failure(error)
+        outcome = call.cut_short(as_failure(error))
     except BaseException:
-        call.finish(interrupted(signal.SIGINT))
+        call.finish(call.cut_short(interrupted(signal.SIGINT)))
         raise
-    return call.finish(failure) or {}
+    return call.finish(outcome)
 
 
 def _source(scenario: object) -> str:

@@ -1,11 +1,31 @@
 """Number the controls of a page, through all its frames."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from som.frames import Frame, Page, Rect, View
 
-Facts = dict[str, Any]
+
+class Facts(TypedDict, total=False):
+    """What is said of a control. In a mute survey it is empty; else it has at least a tag, a role and a name."""
+
+    tag: str
+    role: str
+    name: str
+    context: str
+    type: str
+    value: str
+    checked: bool | Literal["mixed"]
+    options: list[str]
+    optionCount: int  # Of a list too long to give whole.
+    disabled: bool
+    readOnly: bool
+    expanded: bool
+    selected: bool
+    href: str
+
+
+Reply = dict[str, Any]
 
 
 class Mark(NamedTuple):
@@ -22,7 +42,7 @@ class Survey(NamedTuple):
     marks: list[Mark]
     outside: int
     frames: list[Frame]
-    replies: list[Facts]  # What each of these frames answered.
+    replies: list[Reply]  # What each of these frames answered.
 
     def number_of(self, frame: Frame, key: int) -> int | None:
         return next((n for n, mark in enumerate(self.marks, 1) if mark.frame is frame and mark.key == key), None)
@@ -43,10 +63,10 @@ async def locate(page: Page, whole: Rect | None) -> Survey:
     return await survey(page, whole, "marks.locate")
 
 
-async def _survey(page: Page, frame: Frame, script: str, options: Facts) -> Survey:
+async def _survey(page: Page, frame: Frame, script: str, options: Reply) -> Survey:
     found = await frame.inspect(script, options)
 
-    async def descend(entry: Facts) -> Survey | None:
+    async def descend(entry: Reply) -> Survey | None:
         if (child := page.frames.get(entry["frame"])) is None:
             return None
         inner = await _survey(page, child, script, options | {"area": entry["area"], "whole": False, "framed": True})
@@ -82,7 +102,7 @@ async def assign(page: Page, found: Survey) -> None:
     async def in_frame(frame: Frame) -> None:
         marks = found.in_frame(frame)
         await frame.call("marks.assign", [(mark.key, number) for number, mark in marks.items()])
-        if vague := [m for m in marks.values() if "context" not in m.facts and names[m.facts.get("name")] > 1]:
+        if vague := [m for m in marks.values() if "context" not in m.facts and names[m.facts.get("name", "")] > 1]:
             for mark, context in zip(vague, await frame.call("rows.contexts", [m.key for m in vague]), strict=True):
                 mark.facts["context"] = context
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from som import fingerprints
 from som.fingerprints import FIELD_RUNG, HEADING_RUNG, Fingerprint, Member
 from som.frames import Frame, Page, Rect
-from som.marks import Facts, Survey, locate
+from som.marks import Reply, Survey, locate
 
 
 class Lost(Exception):
@@ -127,18 +127,18 @@ class _Search:
         keys = await self._page.spare(lambda frame: frame.call("marks.bearing", self._number), frames)
         return [(frame, key) for frame, found in zip(frames, keys, strict=True) for key in found or ()]
 
-    def _renamed(self, facts: Facts) -> bool:
+    def _renamed(self, facts: Reply) -> bool:
         """Play may turn into Pause when it is pressed, but Alice does not turn into Bob."""
         if facts["title"] == self._print["title"]:
             return False
         return (facts["listed"] and not self._used) or any(facts["levels"][0] == o["core"] for o in self._others)
 
-    async def _counted_on(self, facts: Facts) -> bool:
+    async def _counted_on(self, facts: Reply) -> bool:
         """Only a bare number has changed, in a row that its words single out."""
         loose = self._print["loose"]
         return facts["loose"] == loose and sum(m.facts["loose"] == loose for m in await self._family()) == 1
 
-    def _is_counter(self, facts: Facts, members: list[Member]) -> bool:
+    def _is_counter(self, facts: Reply, members: list[Member]) -> bool:
         """A bare number may as well be an id, unless the row has kept its key or another's number has moved too."""
         own = self._print
         if own["rung"] != 0 or own["scope"][0] == "lone":
@@ -147,7 +147,7 @@ class _Search:
         moved = any(cores.get(m.facts["loose"], m.facts["levels"][0]) != m.facts["levels"][0] for m in members)
         return moved or facts["record"] == own["record"] != ""
 
-    async def _same_twin(self, facts: Facts) -> bool:
+    async def _same_twin(self, facts: Reply) -> bool:
         """Its row has the words of other rows, so whatever else has changed in it may have come from one of them."""
         own = self._print
         if own["rung"] == HEADING_RUNG and facts["levels"][0] == own["core"]:
@@ -168,7 +168,7 @@ class _Search:
             raise Lost("nothing tells its element from its twins", candidates, final=False)
         return False
 
-    async def _replaced(self, facts: Facts) -> bool:
+    async def _replaced(self, facts: Reply) -> bool:
         """The row reads the same but is filed under a new key, and not because keys are positions or made afresh."""
         own, known = self._print, {other["record"] for other in self._others} - {self._print["record"]}
         if not own["record"] or facts["record"] == own["record"] or facts["record"] in known:

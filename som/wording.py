@@ -1,41 +1,25 @@
 """Marks as the result shows them: in full, or as one short line each."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import accumulate, pairwise
 from os.path import commonprefix
-from typing import Any
+from typing import Any, cast
 
 import orjson
 
-Facts = dict[str, Any]
+from som.marks import Facts
 
 LONGEST = 80
-WIRE_KEYS = {
-    "tag": "tag",
-    "role": "role",
-    "name": "texte",
-    "context": "contexte",
-    "type": "type",
-    "value": "valeur",
-    "checked": "coche",
-    "options": "options",
-    "optionCount": "options_total",
-    "disabled": "inactif",
-    "readOnly": "lecture_seule",
-    "expanded": "deplie",
-    "selected": "selectionne",
-    "href": "href",
-}
 PAGE_TEXT = {"name": LONGEST, "context": LONGEST, "value": 200, "href": 200}
 FLAGS = {
-    ("coche", True): "checked",
-    ("coche", "mixed"): "mixed",
-    ("inactif", True): "disabled",
-    ("lecture_seule", True): "readonly",
-    ("deplie", True): "expanded",
-    ("deplie", False): "collapsed",
-    ("selectionne", True): "selected",
+    ("checked", True): "checked",
+    ("checked", "mixed"): "mixed",
+    ("disabled", True): "disabled",
+    ("readOnly", True): "readonly",
+    ("expanded", True): "expanded",
+    ("expanded", False): "collapsed",
+    ("selected", True): "selected",
 }
 
 
@@ -43,35 +27,25 @@ def cut(text: str, length: int = LONGEST) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
-def to_wire(facts: Facts, redact: Callable[[str], str]) -> Facts:
-    """Secrets are masked before any cut, which would otherwise leave the start of one in sight."""
-    wire = {}
-    for key, name in WIRE_KEYS.items():
-        value = facts.get(key)
-        if value and key in PAGE_TEXT:
-            value = cut(redact(value), PAGE_TEXT[key])
-        elif value and key == "options":
-            value = [cut(redact(option)) for option in value]
-        if value not in (None, "", []) or key == "name":
-            wire[name] = value
-    return wire
+def shown(facts: Facts, redact: Callable[[str], str]) -> Facts:
+    """Masked, then cut: a cut made first would leave the start of a secret in sight. What is empty is left out."""
+    kept: dict[str, Any] = {key: value for key, value in facts.items() if value not in (None, "", []) or key == "name"}
+    kept |= {key: cut(redact(kept[key]), length) for key, length in PAGE_TEXT.items() if key in kept}
+    if "options" in kept:
+        kept["options"] = [cut(redact(option)) for option in kept["options"]]
+    return cast(Facts, kept)
 
 
 def flags(mark: Facts) -> list[str]:
-    return [word for (key, state), word in FLAGS.items() if key in mark and mark[key] == state]
+    return [word for (key, state), word in FLAGS.items() if mark.get(key) == state]
 
 
-def quoted(text: str) -> str:
-    return orjson.dumps(text).decode()
-
-
-def compact(marks: list[Facts]) -> str:
-    """One line a mark. Texts are shortened until the whole costs a third of the full form, but never into twins."""
-    budget = len(orjson.dumps(marks)) // 3
+def compact(marks: Mapping[int, Facts], budget: int) -> str:
+    """One line for each number. Texts are shortened until the whole fits `budget` bytes, but never into twins."""
     for width in (80, 56, 40, 28, 20, 14, 10):
-        names = _shortened([mark["texte"] for mark in marks], width)
-        contexts = _shortened([mark.get("contexte", "") for mark in marks], width)
-        text = "\n".join(_line(*parts, width) for parts in zip(marks, names, contexts, strict=True))
+        names = _shortened([mark["name"] for mark in marks.values()], width)
+        contexts = _shortened([mark.get("context", "") for mark in marks.values()], width)
+        text = "\n".join(_line(*parts, width) for parts in zip(marks, marks.values(), names, contexts, strict=True))
         if len(orjson.dumps(text)) <= budget:
             break
     return text
@@ -94,14 +68,14 @@ def _shortened(texts: list[str], width: int) -> list[str]:
     return [short[text] for text in texts]
 
 
-def _line(mark: Facts, name: str, context: str, width: int) -> str:
+def _line(number: int, mark: Facts, name: str, context: str, width: int) -> str:
     telling_type = mark["role"] in ("textbox", "button") and mark.get("type") not in (None, "text", "submit", "button")
     kind = mark["type"] if telling_type else mark["tag"].lower() if mark["role"] == "generic" else mark["role"]
-    words = [str(mark["id"]), kind, name]
-    if "valeur" in mark:
-        words.append("=" + cut(" ".join(mark["valeur"].split()), width))
+    words = [str(number), kind, name]
+    if "value" in mark:
+        words.append("=" + cut(" ".join(mark["value"].split()), width))
     if "options" in mark:
-        words.append(_options(mark["options"], mark.get("options_total", len(mark["options"])), width))
+        words.append(_options(mark["options"], mark.get("optionCount", len(mark["options"])), width))
     if states := flags(mark):
         words.append(f"[{','.join(states)}]")
     return " ".join(filter(None, (*words, f"@{context}" if context not in ("", name) else "")))

@@ -10,41 +10,43 @@ from cdp_driver.page.frame import Element
 from cdp_driver.page.input import pointer
 from cdp_driver.page.input.events import Point, delivered, mouse
 from cdp_driver.page.tab import Tab
+from cdp_driver.scenario.actions import Drag
 
 LIFT = 12  # Pixels: past the threshold at which a press becomes a drag.
 MOVES = 5
 
 
-async def drag(step: Step) -> None:
-    source, destination = Target(step), Target(step, step.action["vers"], "vers")
+async def drag(step: Step, action: Drag) -> None:
+    source, destination = Target(step, action.target), Target(step, action.destination, "destination")
     # Both are resolved before either is scrolled to, which could change a fresh numbering.
     await step.retry(source.find)
     goal = await step.retry(partial(_goal, destination))
-    tab = step.stage.tab
+    tab = step.tab
     while True:
         element, start = await source.reach(enabled=True)
         element.world.start("touch.deselect")
-        wait = step.wait()
+        wait = step.begin_wait()
         with pointer.guarding(tab, element) as armed:
-            with step.handling():
+            with step.sending():
                 if goal.world is not element.world:
                     goal.world.start("touch.expectDrop")
                 await armed
                 held = (await pointer.press_on(tab, element, start, "left"))["verdict"] == "hit"
+            if held:
+                step.mark_sent()
             end = await _carry(step, start, destination, goal) if held else start
             with step.handling():
                 await delivered(mouse(tab.session, "mouseReleased", end, "left", 1))
             if held:
                 await step.settle(wait)
                 break
-        step.sent = False
         if step.late:
             raise Failure(Code.HIDDEN, "Something else came under the pointer at each try. Nothing was dragged.")
     with suppress(Gone), step.handling():
         if await element.call("touch.bounced") and not await goal.frame.call("touch.dropped"):
             raise Failure(Code.VALUE_REFUSED, f"{destination} did not take the drop, and {source} is where it was.")
     if not step.effects and not wait.requested:
-        step.stage.reasons.append(f"The drag of action {step.index} changed nothing in the page.")
+        step.reasons.append(f"The drag of action {step.position} changed nothing in the page.")
 
 
 async def _goal(destination: Target) -> Element:
@@ -63,7 +65,7 @@ async def _carry(step: Step, start: Point, destination: Target, goal: Element) -
             return found.point
         return await destination.aim(await destination.find(), force=True, passive=True)
 
-    tab, lifted = step.stage.tab, (start[0] + LIFT, start[1] + LIFT)
+    tab, lifted = step.tab, (start[0] + LIFT, start[1] + LIFT)
     with step.handling():
         await _move(tab, start, lifted, 2)
     end = await step.retry(locate)

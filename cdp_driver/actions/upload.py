@@ -4,21 +4,23 @@ import os
 from contextlib import ExitStack
 
 from cdp_driver.actions.click import guarded_click
+from cdp_driver.actions.fill.field import FieldFacts
 from cdp_driver.actions.runtime.step import Step
 from cdp_driver.actions.runtime.target import Target
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.page.frame import Element
 from cdp_driver.page.input import pointer
 from cdp_driver.protocol.connection import Session
+from cdp_driver.scenario.actions import Upload
 
 
-async def upload(step: Step) -> None:
-    target = Target(step)
-    paths = [os.path.abspath(path) for path in step.action["fichiers"]]
+async def upload(step: Step, action: Upload) -> None:
+    target = Target(step, action.target)
+    paths = [os.path.abspath(path) for path in action.paths]
 
-    async def attempt() -> tuple[Element, Json]:
+    async def attempt() -> tuple[Element, FieldFacts]:
         element = await target.find()
-        facts = await element.call("fields.inspect")
+        facts: FieldFacts = await element.call("fields.inspect")
         element = element._replace(key=facts["key"])
         # A file input is often hidden on purpose.
         if (found := await pointer.aim(element, enabled=True, force=True, stay=True)).state in ("gone", "disabled"):

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cdp_driver.actions.click import manner
 from cdp_driver.actions.runtime.camera import Camera
-from cdp_driver.actions.runtime.selectors import evidence
+from cdp_driver.actions.runtime.result import Snapshot
 from cdp_driver.actions.runtime.step import Step
 from cdp_driver.errors import Code, Failure
-from cdp_driver.files import write_file
-from cdp_driver.page.input.pointer import click_at
+from cdp_driver.page.input.pointer import Brief, click_at
+from cdp_driver.scenario.actions import VisualClick
 from vision.diff import change_around
 from vision.errors import ImageError, TargetNotFound, VisionError
 from vision.locate import locate
@@ -29,31 +28,35 @@ def asking_model() -> Iterator[None]:
         raise Failure(Code.NO_VISION, str(error)) from None
 
 
-async def click_described(step: Step) -> None:
-    stage, tab = step.stage, step.stage.tab
-    assert stage.model
+async def click_described(step: Step, action: VisualClick) -> None:
+    context, tab = step.context, step.tab
+    assert context.model
 
     async def view() -> object:
-        return stage.whereabouts(), await tab.main.call("view.scrolls")
+        return step.window.position, await tab.main.call("view.scrolls")
 
     with step.handling():
-        camera = await Camera.point(stage, whole=False)
+        camera = await Camera.point(context, whole=False)
         camera.png, seen = await camera.picture(), await view()
     with asking_model():
-        x, y = await locate(stage.model, camera.png, step.action["description"])
+        x, y = await locate(context.model, camera.png, action.description)
     point = x / camera.scale, y / camera.scale
-    stage.captures.append(write_file(stage.path_for(f"step{step.index}_point.png"), show_point(camera.png, x, y)))
-    step.account |= {"point": [round(x), round(y)], "capture": stage.captures[-1]}
+    path = context.files.path_for(f"step{step.position}_point.png")
+    step.details["point"] = [round(x), round(y)]
+    step.details["snapshot"] = Snapshot(context.files.save_capture(path, show_point(camera.png, x, y)))
     with step.handling():
         if await view() != seen:
             raise Failure(Code.NOT_FOUND, "The page navigated or scrolled while the model looked. Nothing was clicked.")
-        if under := await tab.main.call("aim.at", *point):
-            step.account["cible"] = evidence(under, stage.redactor.text)
+        under: Brief | None = await tab.main.call("aim.at", *point)
+        if under:
+            step.details["under_point"] = under
         if change_around(camera.png, await camera.picture(), x, y) > REPLACED:
             # A surface that paints itself may never hold still. Anywhere else, something has come over the target.
             if not (under and re.match(r"(canvas|video)\b", under["selector"])):
                 message = "The page changed at that point while the model looked. Nothing was clicked."
                 raise Failure(Code.NOT_FOUND, message)
-            stage.reasons.append(f"The picture changed around the point of action {step.index} while the model looked.")
-    async with step.acting():
-        await click_at(tab, point, *manner(step))
+            step.reasons.append(
+                f"The picture changed around the point of action {step.position} while the model looked."
+            )
+    async with step.acting(asks=True):
+        await click_at(tab, point, action.button, action.count)

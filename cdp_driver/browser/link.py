@@ -11,7 +11,7 @@ import trio
 
 from cdp_driver.browser.process import BrowserProcess
 from cdp_driver.errors import Code, Failure
-from cdp_driver.protocol.connection import Connection, connect
+from cdp_driver.protocol.connection import Connection, Session, connect
 from cdp_driver.protocol.transport import LinkLost, PipeTransport, Transport
 from cdp_driver.tasks import Bell, task_group
 
@@ -101,6 +101,17 @@ async def link_to_url(url: str, trace: "Trace | None") -> AsyncIterator[Connecti
     except LinkLost as lost:
         message = f"No browser at {url}: {lost}. Start one with --remote-debugging-port."
         raise Failure(Code.NO_BROWSER, message) from None
+
+
+async def last_used_tab(url: str, root: Session) -> str:
+    """Only the HTTP list puts the tab used last first."""
+    listed = await ask_endpoint(url, "list")
+    order = [target.get("id") for target in listed if isinstance(target, dict)] if isinstance(listed, list) else []
+    targets = (await root.send("Target.getTargets"))["targetInfos"]
+    tabs: list[str] = [t["targetId"] for t in targets if t["type"] == "page" and not t["url"].startswith("devtools:")]
+    if not tabs:
+        return str((await root.send("Target.createTarget", {"url": "about:blank"}))["targetId"])
+    return next((tab for tab in order if tab in tabs), tabs[0])
 
 
 async def ask_endpoint(url: str, topic: str) -> Any:

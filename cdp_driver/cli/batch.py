@@ -7,6 +7,7 @@ import click
 from cdp_driver.cli.invoke import print_line
 from cdp_driver.cli.options import DEBUG, FILE, IDENTITY, PERCEIVE, WAIT, browser_command, to_options, value
 from cdp_driver.config import limits
+from cdp_driver.output.outcome import Outcome
 from cdp_driver.run.call import Call
 
 OWN = [
@@ -27,10 +28,10 @@ EXAMPLES = """
 
 
 @browser_command("batch", [*OWN, *PERCEIVE, *WAIT, *IDENTITY, *DEBUG], EXAMPLES)
-def command(call: Call, /, source: str | None, jobs: int, **given: Any) -> None:
+def command(call: Call, /, source: str | None, jobs: int, **given: Any) -> Outcome:
     """Capture many URLs in one browser. Prints one JSON line for each as it finishes."""
     if source is None:
         raise click.UsageError("Missing option '--urls'.")
     from cdp_driver.commands.batch import capture_all
 
-    capture_all(call, to_options(given), source, jobs, print_line)
+    return capture_all(call, to_options(given), source, jobs, print_line)

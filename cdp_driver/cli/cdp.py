@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from cdp_driver.cli.options import DEBUG, IDENTITY, STATE, URL, WAIT, browser_command, to_options
+from cdp_driver.output.outcome import Outcome
 from cdp_driver.run.call import Call
 
 EXAMPLES = """
@@ -17,10 +18,10 @@ EXAMPLES = """
 @browser_command("cdp", [*URL, *WAIT, *STATE, *IDENTITY, *DEBUG], EXAMPLES)
 @click.argument("method", required=False, metavar="METHOD")
 @click.argument("params", default="{}")
-def command(call: Call, /, method: str | None, params: str, **given: Any) -> None:
+def command(call: Call, /, method: str | None, params: str, **given: Any) -> Outcome:
     """Send one raw CDP command to a fresh page. The reply is `resultat`."""
     if method is None:
         raise click.UsageError("Missing argument 'METHOD'.")
     from cdp_driver.commands.shot import send_command
 
-    send_command(call, to_options(given), method, params)
+    return send_command(call, to_options(given), method, params)

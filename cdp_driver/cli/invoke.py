@@ -10,8 +10,9 @@ import click
 import orjson
 
 from cdp_driver.cli.group import load_command
-from cdp_driver.errors import Code, Failure, Json, as_failure
+from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import warn, writing
+from cdp_driver.output.outcome import Outcome
 from cdp_driver.run.call import Call
 from cdp_driver.run.interrupts import Interrupts, interrupted
 
@@ -19,32 +20,33 @@ PRINTING = threading.Lock()  # A batch prints from a thread, which a signal may 
 
 
 def invoke(tool: str, arguments: list[str], interrupts: Interrupts) -> int:
-    call, failure = Call(tool, interrupts), None
+    call = Call(tool, interrupts)
     # Bytes that are not UTF-8 could be neither sent nor journalled.
     clean = [os.fsencode(argument).decode(errors="replace") for argument in arguments]
     try:
         command = load_command(tool)
         with command.make_context(f"diwall {tool}", list(clean), obj=call) as context:
-            call.url, call.facts["intention"] = context.params.get("url"), context.params["intention"]
+            call.note_purpose(context.params.get("url"), context.params["intention"])
             call.unlock(context.params.pop("guide_version"))
             if clean != arguments:
                 raise click.UsageError("An argument is not UTF-8.")
-            command.invoke(context)
+            outcome: Outcome = command.invoke(context)
     except click.exceptions.Exit as done:  # After --help.
         return done.exit_code
     except click.UsageError as error:
         cause = re.sub(r"(?<=://)[^/\s]+@", "", error.format_message())  # A stray argument may hold a login.
-        failure = Failure(Code.BAD_USAGE, f"{cause} See: diwall {tool} --help")
+        outcome = Outcome(Failure(Code.BAD_USAGE, f"{cause} See: diwall {tool} --help"))
     except Exception as error:
-        failure = interrupts.failure or as_failure(error)  # The same signal may have reached the browser first.
+        outcome = call.cut_short(interrupts.explain(error))
     try:
-        if (result := call.finish(failure)) is not None:
+        result = call.finish(outcome)
+        if outcome.is_printed:
             print_line(result)
     except Failure as unprinted:
         if unprinted.code != Code.INTERRUPTED:
             warn(f"{unprinted.message} See: diwall journal {call.id}")
-        return call.exit_code or unprinted.exit_code
-    return call.exit_code
+        return outcome.exit_code or unprinted.exit_code
+    return outcome.exit_code
 
 
 def print_line(result: Json) -> None:

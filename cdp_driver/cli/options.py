@@ -7,8 +7,9 @@ import click
 
 from cdp_driver.config import limits
 from cdp_driver.config.options import BACKENDS, TRANSPORTS, WAIT_MODES, Options
+from cdp_driver.output.outcome import Outcome
 
-F = TypeVar("F", bound=Callable[..., None])
+F = TypeVar("F", bound=Callable[..., Outcome])
 SIDE = click.IntRange(*limits.VIEWPORT_SIDE)
 FILE = click.Path(readable=False)  # For completion. What is wrong with a file is told where it is used.
 DEFAULTS = Options()

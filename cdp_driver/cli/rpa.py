@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from cdp_driver.cli.options import FILE, SHOT, browser_command, to_options, value
+from cdp_driver.output.outcome import Outcome
 from cdp_driver.run.call import Call
 
 SCENARIO = value("--scenario", "source", "FILE", "A JSON or YAML scenario, or - for the standard input.", type=FILE)
@@ -15,10 +16,10 @@ EXAMPLES = """
 
 
 @browser_command("rpa", [SCENARIO, *SHOT], EXAMPLES)
-def command(call: Call, /, source: str | None, **given: Any) -> None:
+def command(call: Call, /, source: str | None, **given: Any) -> Outcome:
     """Run a scenario file. Options override the file's own keys."""
     if source is None:
         raise click.UsageError("Missing option '--scenario'.")
     from cdp_driver.commands.shot import shoot
 
-    shoot(call, to_options(given), source)
+    return shoot(call, to_options(given), source)

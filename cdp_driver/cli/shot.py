@@ -3,6 +3,7 @@
 from typing import Any
 
 from cdp_driver.cli.options import ACTIONS, SHOT, browser_command, to_options
+from cdp_driver.output.outcome import Outcome
 from cdp_driver.run.call import Call
 
 EXAMPLES = """
@@ -13,8 +14,8 @@ EXAMPLES = """
 
 
 @browser_command("shot", [*ACTIONS, *SHOT], EXAMPLES)
-def command(call: Call, /, source: str | None, **given: Any) -> None:
+def command(call: Call, /, source: str | None, **given: Any) -> Outcome:
     """Open a page, act on it, capture it."""
     from cdp_driver.commands.shot import shoot
 
-    shoot(call, to_options(given), source)
+    return shoot(call, to_options(given), source)

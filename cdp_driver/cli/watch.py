@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from cdp_driver.cli.options import ACTIONS, FILE, SHOT, browser_command, flag, to_options, value
+from cdp_driver.output.outcome import Outcome
 from cdp_driver.run.call import Call
 
 
@@ -51,9 +52,9 @@ EXAMPLES = """
 
 
 @browser_command("watch", [*OWN, *ACTIONS, *SHOT], EXAMPLES)
-def command(call: Call, /, source: str | None, **given: Any) -> None:
+def command(call: Call, /, source: str | None, **given: Any) -> Outcome:
     """Save a page's look as a reference, or compare the page with it."""
-    from cdp_driver.commands.watch import Watching, watch
+    from cdp_driver.commands.watch import WatchOptions, watch
 
-    watching = Watching(**{key: given.pop(key) for key in Watching._fields})
-    watch(call, to_options(given), source, watching)
+    own = WatchOptions(**{key: given.pop(key) for key in WatchOptions._fields})
+    return watch(call, to_options(given), source, own)

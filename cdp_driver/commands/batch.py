@@ -4,41 +4,34 @@ import os
 import re
 from collections.abc import Callable
 
-from cdp_driver.addresses import login_of
 from cdp_driver.config import limits
 from cdp_driver.config.options import Options
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import read_file
+from cdp_driver.output.outcome import BatchTotals, Outcome
 from cdp_driver.run.call import Call
 from cdp_driver.run.launch import path_for, started
-from cdp_driver.run.plan import Plan
+from cdp_driver.run.plan import Needs
 
 COMMENT = re.compile(r"(?:^|\s)#")  # Within a URL, # starts a fragment.
 
 
-def capture_all(call: Call, options: Options, source: str, jobs: int, emit: Callable[[Json], None]) -> None:
-    with call.interrupts.stopping_by(call.interrupts.check):
+def capture_all(call: Call, options: Options, source: str, jobs: int, emit: Callable[[Json], None]) -> Outcome:
+    with call.interrupts.stopping_at_once():
         urls = read_urls(source)
-        plan = Plan(call, options, {}, source, needs_url=False)
-    for login in filter(None, map(login_of, urls)):
-        call.redactor.learn_login(*login)
-        if not (options.transport or options.cdp_url):
-            plan.launch = plan.launch._replace(transport="pipe")
-    call.url = urls[0]
+    plan = call.plan(options, (), source, Needs(url=False, other_urls=urls))
     if 0 < (cap := plan.settings.max_pages) < len(urls):
         message = f"{source} lists {len(urls)} URLs, and navigation.max_pages_par_run (DIWALL_CONF) allows {cap}."
         raise Failure(Code.BAD_USAGE, message)
-    call.facts |= {"urls": len(urls), "echecs": 0}
-    with started(call, plan) as process:
-        from cdp_driver.commands.batch_workers import Crew
+    with started(call, plan) as browser:
+        from cdp_driver.commands.batch_workers import Workers
         from cdp_driver.run.drive import drive
 
-        if options.capture:
-            call.facts["captures"] = [os.path.dirname(path_for(call, plan, "capture.png"))]
-        crew = Crew(call, plan, urls, jobs, emit)
-        with crew.bar:
-            drive(call, plan, process, crew.run)
-    call.result, call.exit_code = None, 1 if call.facts["echecs"] else 0
+        workers = Workers(call, plan, urls, jobs, emit, outlives_call=browser.outlives_call)
+        with workers.bar:
+            failure = drive(call, plan, browser, workers.run)
+    folders = (os.path.dirname(path_for(call, plan, "capture.png")),) if options.capture else ()
+    return Outcome(failure, captures=folders, batch_totals=BatchTotals(len(urls), tuple(workers.failures)))
 
 
 def read_urls(source: str) -> list[str]:

@@ -9,7 +9,9 @@ import trio
 from tqdm import tqdm
 
 from cdp_driver.addresses import to_url
-from cdp_driver.errors import Code, Failure, Json, as_failure
+from cdp_driver.errors import Code, Json, as_failure
+from cdp_driver.output import wire
+from cdp_driver.output.outcome import BatchItem, Outcome
 from cdp_driver.page.browser import Chromium
 from cdp_driver.run.call import Call
 from cdp_driver.run.launch import path_for
@@ -18,9 +20,13 @@ from cdp_driver.run.visit import Visit
 from cdp_driver.tasks import gather
 
 
-class Crew:
-    def __init__(self, call: Call, plan: Plan, urls: list[str], jobs: int, emit: Callable[[Json], None]) -> None:
+class Workers:
+    def __init__(
+        self, call: Call, plan: Plan, urls: list[str], jobs: int, emit: Callable[[Json], None], *, outlives_call: bool
+    ) -> None:
         self._call, self._plan, self._jobs, self._emit = call, plan, jobs, emit
+        self._outlives_call = outlives_call
+        self.failures: list[str] = []
         self._waiting = deque(enumerate(urls))
         self._suspects: deque[tuple[int, str]] = deque()  # They were open together when the browser was lost.
         self._printing = trio.Lock()
@@ -38,15 +44,14 @@ class Crew:
             index, url = queue.popleft()
             await self._keep_pace()
             began = time.monotonic()
-            result, failure = await self._visit(chromium, index, url)
-            if failure and chromium.root.ended and not alone:
+            outcome = await self._visit(chromium, index, url)
+            if outcome.failure and chromium.root.ended and not alone:
                 self._suspects.append((index, url))
                 return
-            if failure:
-                self._call.facts["echecs"] += 1
-                self._call.facts.setdefault("erreur", failure.code)
-            elapsed_ms = round((time.monotonic() - began) * 1000)
-            await self._print(self._call.present({"index": index, "url": url, **result}, failure, elapsed_ms))
+            if outcome.failure:
+                self.failures.append(outcome.failure.code)
+            receipt = self._call.receipt._replace(duration_ms=round((time.monotonic() - began) * 1000))
+            await self._print(wire.result(outcome, receipt, self._call.redactor))
 
     async def _keep_pace(self) -> None:
         start = max(self._next_start, time.monotonic())
@@ -61,18 +66,19 @@ class Crew:
             if not self.bar.update():
                 self.bar.refresh()
 
-    async def _visit(self, chromium: Chromium, index: int, url: str) -> tuple[Json, Failure | None]:
+    async def _visit(self, chromium: Chromium, index: int, url: str) -> Outcome:
         visit, failure = None, None
         try:
-            address = to_url(url)
+            plan, own_path = self._plan._replace(url=to_url(url)), partial(self._path_for, index)
             async with chromium.isolated_window() as window:
-                visit = Visit(self._call, self._plan, window, partial(self._path_for, index))
-                await visit.run(address)
+                visit = Visit(plan, window, self._call.redactor, own_path, outlives_call=self._outlives_call)
+                await visit.run()
         except Exception as error:
             failure = as_failure(error)
             if not visit and failure.code == Code.TIMED_OUT:
                 chromium.root.connection.close("it no longer opens tabs")
-        return visit.result(failed=bool(failure)) if visit else {}, failure
+        outcome = visit.outcome() if visit else Outcome()
+        return outcome._replace(failure=failure, batch_item=BatchItem(index, url))
 
     def _path_for(self, index: int, name: str) -> str:
         return path_for(self._call, self._plan, f"{index}_{name}")

@@ -1,24 +1,27 @@
 """`watch`: save a reference, or compare the page with it."""
 
 import os
-from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from cdp_driver.addresses import for_journal
 from cdp_driver.commands import references
 from cdp_driver.commands.references import Reference, Zone
 from cdp_driver.config.options import Options
-from cdp_driver.errors import Code, Failure, Json
-from cdp_driver.files import write_file
+from cdp_driver.errors import Code, Failure
+from cdp_driver.output.outcome import Comparison, Outcome
+from cdp_driver.output.signals import CAP_SETTINGS
 from cdp_driver.run.call import Call
 from cdp_driver.run.launch import started
-from cdp_driver.run.plan import Plan
+from cdp_driver.run.plan import Needs
 
 if TYPE_CHECKING:
+    from cdp_driver.actions.runtime.context import Files
     from cdp_driver.run.visit import Visit
+    from som.frames import Rect
+    from vision.models import Model
 
 
-class Watching(NamedTuple):
+class WatchOptions(NamedTuple):
     name: str | None
     save: bool
     compare_pixels: str | None  # The reference's PNG; empty for the saved one.
@@ -29,103 +32,103 @@ class Watching(NamedTuple):
     regression_from: float
 
 
-def watch(call: Call, options: Options, source: str | None, watching: Watching) -> None:
-    if watching.save + (watching.compare_pixels is not None) + watching.describe != 1:
+def watch(call: Call, options: Options, source: str | None, own: WatchOptions) -> Outcome:
+    if own.save + (own.compare_pixels is not None) + own.describe != 1:
         raise Failure(Code.BAD_USAGE, "Give one of --sauver-reference, --comparer-pixel and --comparer.")
-    if watching.stable_below > watching.regression_from:
-        stable, regression = watching.stable_below, watching.regression_from
+    if own.stable_below > own.regression_from:
+        stable, regression = own.stable_below, own.regression_from
         raise Failure(Code.BAD_USAGE, f"--seuil-stable ({stable}) is above --seuil-regression ({regression}).")
     if not options.capture:
         raise Failure(Code.BAD_USAGE, "watch needs a capture, so it takes neither --no-capture nor --mode fast.")
-    plan = Plan.of(call, options, source)
-    plan.launch = plan.launch._replace(still_images=True)
-    path = (
-        os.path.abspath(watching.compare_pixels)
-        if watching.compare_pixels
-        else references.path_of(watching.name, plan.url)
-    )
-    if options.output and os.path.realpath(options.output) == os.path.realpath(path) and not watching.save:
+    plan = call.plan_scenario(options, source, Needs(model=own.describe, still_images=True))
+    path = os.path.abspath(own.compare_pixels) if own.compare_pixels else references.path_of(own.name, plan.url)
+    if options.output and os.path.realpath(options.output) == os.path.realpath(path) and not own.save:
         raise Failure(Code.BAD_USAGE, "--output names the reference, which would be overwritten.")
-    reference = None if watching.save else references.load(path, saved=not watching.compare_pixels)
-    if watching.describe:
-        plan.open_model()
-    with started(call, plan) as process:
-        from cdp_driver.run.drive import drive, visit_page
+    watcher = Watcher(own, path, None if own.save else references.load(path, saved=not own.compare_pixels))
+    with started(call, plan) as browser:
+        from cdp_driver.run.drive import visit_page
 
-        drive(call, plan, process, partial(visit_page, call, plan, run=partial(_watch, watching, path, reference)))
+        outcome = visit_page(call, plan, browser, watcher.run)
+    return outcome._replace(comparison=watcher.comparison)
 
 
-async def _watch(watching: Watching, path: str, reference: Reference | None, visit: "Visit") -> None:
-    from som.frames import Rect
+class Watcher:
+    def __init__(self, own: WatchOptions, path: str, reference: Reference | None) -> None:
+        self._own, self._path, self._reference = own, path, reference
+        self._excluded: list[Rect] = []
+        self.comparison = Comparison()  # It grows part by part, so that a failure keeps what was found before it.
 
-    stage, rects = visit.stage, list[Rect]()
+    async def run(self, visit: "Visit") -> None:
+        url = visit.plan.url or visit.window.tab.main.url
+        await visit.run(lambda: self._hold_still(visit))
+        if visit.cutoff:
+            cap = CAP_SETTINGS[visit.cutoff.cap]
+            raise Failure(Code.BAD_USAGE, f"The cap {cap} stopped the actions, so this is not the page that was meant.")
+        if visit.window.is_blank:
+            message = "No page was opened, so there is none to watch: is the URL a download?"
+            raise Failure(Code.NAVIGATION_FAILED, message)
+        camera, reference = visit.observer.camera, self._reference
+        assert camera
+        boxes = map(camera.box, self._excluded)
+        zones: list[Zone] = [(x - 1, y - 1, width + 2, height + 2) for x, y, width, height in boxes]
+        self.comparison = self.comparison._replace(reference=self._path)
+        if reference is None:
+            references.save(self._path, camera.png, url, zones)
+            return
+        if reference.url not in (None, for_journal(url)):
+            self._caution(f"The reference was saved from another address, {reference.url}.")
+        # An excluded element may have stood elsewhere in the reference.
+        zones += [*self._own.zones, *(reference.zones if self._own.selectors else ())]
+        self._compare(reference.png, camera.png, zones, visit.context.files)
+        if self._own.describe and visit.plan.model:
+            await self._describe(reference.png, camera.png, zones, visit.plan.model)
 
-    async def hold_still() -> None:
+    def _caution(self, reason: str) -> None:
+        self.comparison = self.comparison._replace(reasons=(*self.comparison.reasons, reason))
+
+    async def _hold_still(self, visit: "Visit") -> None:
         from cdp_driver.actions.runtime.selectors import matches
+        from som.frames import Rect
 
-        tab = stage.tab
-        if visit.options.cdp_url:
-            stage.reasons.append("The page is the caller's, so its animations were not stilled.")
+        tab = visit.window.tab
+        if visit.outlives_call:
+            self._caution("The page is the caller's, so its animations were not stilled.")
         else:
             await tab.spare(lambda frame: frame.inspect("view.still", listeners=False), list(tab.frames.values()))
-        rects.clear()
-        for selector in watching.selectors:
+        self._excluded = []
+        for selector in self._own.selectors:
             if not (await matches(tab.main, selector))["shown"]:
-                stage.reasons.append(f"--exclure {selector} fits nothing visible.")
-            rects.extend(Rect(**rect) for rect in await tab.main.call("cover.boxes", selector))
+                self._caution(f"--exclure {selector} fits nothing visible.")
+            self._excluded += [Rect(**rect) for rect in await tab.main.call("cover.boxes", selector)]
 
-    visit.before_look = hold_still
-    await visit.run(visit.plan.url)
-    visit.require_all_steps()
-    if stage.is_blank:
-        raise Failure(Code.NAVIGATION_FAILED, "No page was opened, so there is none to watch: is the URL a download?")
-    assert visit.camera
-    boxes = map(visit.camera.box, rects)
-    zones: list[Zone] = [(x - 1, y - 1, width + 2, height + 2) for x, y, width, height in boxes]
-    visit.seen["reference"] = path
-    if reference is None:
-        references.save(path, visit.camera.png, visit.call.url or "", zones)
-        return
-    if reference.url not in (None, for_journal(visit.call.url or "")):
-        visit.signals.reasons.append(f"The reference was saved from another address, {reference.url}.")
-    # An excluded element may have stood elsewhere in the reference.
-    zones += [*watching.zones, *(reference.zones if watching.selectors else ())]
-    visit.seen |= _compare(visit, watching, reference.png, visit.camera.png, zones)
-    visit.call.facts["verdict"] = visit.seen["verdict"]
-    visit.call.exit_code = 1 if visit.seen["verdict"] == "regression" else 0
-    if watching.describe:
-        visit.seen["analyse"] = await _describe(visit, reference.png, visit.camera.png, zones)
+    def _compare(self, before: bytes, after: bytes, zones: list[Zone], files: "Files") -> None:
+        from vision.diff import compare
+        from vision.errors import ImageError, SizeMismatch
 
+        try:
+            difference = compare(before, after, zones)
+        except SizeMismatch as error:
+            self.comparison = self.comparison._replace(verdict="viewport_mismatch")
+            raise Failure(Code.BAD_USAGE, str(error)) from None
+        except ImageError as error:
+            raise Failure(Code.BAD_USAGE, str(error)) from None
+        self.comparison = self.comparison._replace(
+            verdict=self._verdict(difference.ratio),
+            ratio=round(difference.ratio, 8),
+            picture=files.save_capture(files.path_for("diff.png"), difference.picture()),
+            regions=difference.regions,
+        )
 
-def _compare(visit: "Visit", watching: Watching, before: bytes, after: bytes, zones: list[Zone]) -> Json:
-    from vision.diff import compare
-    from vision.errors import ImageError, SizeMismatch
+    def _verdict(self, ratio: float) -> Literal["stable", "drift", "regression"]:
+        if not ratio or ratio < self._own.stable_below:
+            return "stable"
+        return "regression" if ratio >= self._own.regression_from else "drift"
 
-    try:
-        comparison = compare(before, after, zones)
-    except SizeMismatch as error:
-        visit.call.facts["verdict"] = "viewport_mismatch"
-        raise Failure(Code.BAD_USAGE, str(error), verdict="viewport_mismatch") from None
-    except ImageError as error:
-        raise Failure(Code.BAD_USAGE, str(error)) from None
-    ratio = comparison.ratio
-    verdict = "stable" if ratio < watching.stable_below or not ratio else "drift"
-    picture = write_file(visit.stage.path_for("diff.png"), comparison.picture())
-    visit.stage.captures.append(picture)
-    return {
-        "verdict": "regression" if ratio and ratio >= watching.regression_from else verdict,
-        "taux_diff": round(ratio, 8),
-        "image_diff": picture,
-        "zones_diff": comparison.regions,
-    }
+    async def _describe(self, before: bytes, after: bytes, zones: list[Zone], model: "Model") -> None:
+        from cdp_driver.actions.visual_click import asking_model
+        from vision.describe import describe_change
+        from vision.paint import mask
 
-
-async def _describe(visit: "Visit", before: bytes, after: bytes, zones: list[Zone]) -> Json:
-    from cdp_driver.actions.visual_click import asking_model
-    from vision.describe import describe_change
-    from vision.paint import mask
-
-    assert visit.stage.model
-    with asking_model():
-        change = await describe_change(visit.stage.model, mask(before, zones), mask(after, zones))
-    return {"changement": change.changed, "description": change.description}
+        with asking_model():
+            change = await describe_change(model, mask(before, zones), mask(after, zones))
+        self.comparison = self.comparison._replace(description=(change.changed, change.description))

@@ -1,82 +1,99 @@
-"""Signals, never verdicts: what the page suggests about where a call stands, and `etat`, which sums them up."""
+"""Signals, never verdicts: the one place that turns an outcome into reasons, readiness and confidence."""
 
-import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
-from cdp_driver.errors import Json
-from cdp_driver.page.tab import Tab
+from cdp_driver.addresses import for_journal
+from cdp_driver.config import limits
+from cdp_driver.output.outcome import Outcome, PageState, Receipt, SessionReport
 
-NEARLY_EMPTY = 600  # Characters. A challenge says little; an article about challenges says much.
-CHALLENGE_HEADERS = {"cf-mitigated": "challenge", "x-amzn-waf-action": "", "x-vercel-mitigated": "", "x-dd-b": ""}
-# Phrases that address the visitor. A vendor's name, or the word captcha, is no challenge.
-CHALLENGE = (
-    r"just a moment|checking (if the site connection|your browser)[\w .]{0,40}|attention required|access denied"
-    r"|(verify(ing)?|confirm|prove) (that )?you(['’]re| are) (a |not a )?(human|robot)|are you a (ro)?bot"
-    r"|human verification|unusual traffic|(?<!\w )request (blocked|rejected|unsuccessful)|you have been blocked"
-    r"|the requested url was rejected"
-    r"|pardon our interruption|ddos[- ](guard|protection by)|(complete|solve) the (captcha|security check)"
-    r"|enable javascript and cookies to continue|accès refusé|zugriff verweigert|acceso denegado"
-)
-TITLE = rf"\W*(please )?({CHALLENGE}|captcha|(ro)?bot (check|verification))\W*"
+CAP_SETTINGS = {"max_actions": "max_actions_par_run", "max_pages": "max_pages_par_run"}
 
 
-class Signals:
-    def __init__(self, *, ignore_waf: bool) -> None:
-        self.compass: Json = {}
-        self.blocks: dict[str, str] = {}  # Why a document looks like a firewall's, by document.
-        self._flags: dict[str, str] = {}  # The signals that make the page unready, each with its reason.
-        self.reasons: list[str] = []
-        self._ignore_waf = ignore_waf
-
-    async def glance(self, tab: Tab) -> str:
-        """Look for a firewall in the documents seen so far. Returns the title."""
-        document = tab.main.document
-        seen = await tab.main.call("view.glance", NEARLY_EMPTY)
-        for loader in tab.documents:
-            if response := tab.network.responses.get(loader):
-                if response.status in (403, 429):
-                    self.blocks[loader] = f"status {response.status}"
-                for name, value in CHALLENGE_HEADERS.items():
-                    if name in response.headers and value in response.headers[name].lower():
-                        self.blocks[loader] = f"the header {name}"
-        if words := _challenge_in(seen["title"], seen["text"]):
-            self.blocks.setdefault(document, f'the words "{words}"')
-        elif self.blocks.get(document, "").startswith("the words"):
-            del self.blocks[document]  # They gave way to the content: the page was only loading.
-        return str(seen["title"])
-
-    def raise_flag(self, key: str, value: object, reason: str) -> None:
-        self.compass[key] = value
-        self._flags[key] = reason
-
-    def clear_flag(self, key: str, value: object) -> None:
-        self.compass[key] = value
-        self._flags.pop(key, None)
-
-    def check_response(self, tab: Tab) -> None:
-        if not (response := tab.response) or response.status < 400:
-            return
-        if "www-authenticate" in response.headers and response.status == 401:
-            reason = "The server asks for HTTP credentials, and got none that it accepts (see --http-credentials)."
-            self.raise_flag("http_auth_requise", True, reason)
-        elif response.status == 407:
-            reason = "The proxy asks for a login, and got none that it accepts (--proxy http://USER:PASSWORD@HOST)."
-            self.raise_flag("http_auth_requise", True, reason)
-        elif tab.main.document not in self.blocks:
-            self.reasons.append(f"The server answered with status {response.status}.")
-
-    def state(self, *, failed: bool) -> Json:
-        blocking, reasons = list(self._flags.values()), list(dict.fromkeys(self.reasons))
-        if self.blocks:
-            reason = f"{len(self.blocks)} page(s) looked like a firewall's block, by {[*self.blocks.values()][-1]}."
-            (reasons if self._ignore_waf else blocking).append(reason)
-        confidence = "faible" if blocking else "modere" if reasons or failed else "eleve"
-        return {"pret_a_agir": not blocking, "niveau_confiance": confidence, "raisons": blocking + reasons}
+class Assessment(NamedTuple):
+    ready: bool
+    confidence: Literal["high", "moderate", "low"]
+    reasons: list[str]
 
 
-def _challenge_in(title: str, text: str) -> str | None:
-    # On a full page, the words must be what the title says, not a part of a headline.
-    for part in re.split(r" [|·:–—-] ", title):
-        if found := re.fullmatch(TITLE, part, re.IGNORECASE):
-            return found[2]
-    found = re.search(CHALLENGE, f"{title}\n{text}", re.IGNORECASE) if text else None
-    return found[0] if found else None
+def assess(outcome: Outcome, page: PageState, receipt: Receipt) -> Assessment:
+    obstacles, cautions = list(_obstacles(outcome, page)), list(dict.fromkeys(_cautions(outcome, page)))
+    # A record that could not be kept says nothing of the page, so it leaves the confidence alone.
+    reasons = [*obstacles, *cautions, *filter(None, (receipt.trace_fault, receipt.journal_fault))]
+    if obstacles:
+        return Assessment(False, "low", reasons)
+    return Assessment(True, "moderate" if cautions or outcome.failure else "high", reasons)
+
+
+def unanswered_challenge(page: PageState) -> str | None:
+    if not page.response:
+        return None
+    if page.response.status == 401 and "www-authenticate" in page.response.headers:
+        return "The server asks for HTTP credentials, and got none that it accepts (see --http-credentials)."
+    if page.response.status == 407:
+        return "The proxy asks for a login, and got none that it accepts (--proxy http://USER:PASSWORD@HOST)."
+    return None
+
+
+def _obstacles(outcome: Outcome, page: PageState) -> Iterator[str]:
+    """Why the caller should not go on acting."""
+    if drift := outcome.session.drift:
+        yield f"The resumed URL led to {for_journal(drift.reached_url)}: the session may have lapsed."
+    if (sign_in := outcome.look.sign_in) and sign_in.doubt:
+        yield f"The page does not look signed in: {sign_in.doubt}."
+    if challenge := unanswered_challenge(page):
+        yield challenge
+    if page.blocks and not page.ignores_blocks:
+        yield _blocked(page)
+    if page.lost:
+        yield "The page no longer exists."
+
+
+def _cautions(outcome: Outcome, page: PageState) -> Iterator[str]:
+    """What the caller should know before trusting the result."""
+    if cutoff := outcome.cutoff:
+        yield f"The cap {CAP_SETTINGS[cutoff.cap]} was reached: the actions from {cutoff.skipped[0]} on were not run."
+    for step in outcome.steps:
+        yield from step.reasons
+    if snapshot := outcome.look.snapshot:
+        yield from snapshot.reasons
+    if outcome.look.kept_navigating:
+        yield "The page kept navigating, so what is shown may not all be of one page."
+    yield from _page_cautions(page)
+    yield from _session_cautions(outcome.session)
+    yield from outcome.comparison.reasons
+
+
+def _page_cautions(page: PageState) -> Iterator[str]:
+    if page.unsettled:
+        yield f"The page did not settle: {page.unsettled}."
+    if page.drifted:
+        yield f"The page has changed since it was numbered, but {list(page.drifted)} still reached their own elements."
+    if page.silent_frames:
+        yield "A frame did not answer, so what it holds is missing."
+    if page.tabs_refused:
+        yield f"The page opened more than {limits.TABS} tabs; the others were closed."
+    if page.console_flooded:
+        yield "The page flooded its console, which was then muted."
+    if page.dialog_count > limits.LIST_ITEMS:
+        yield f"Only the first {limits.LIST_ITEMS} dialogs are listed."
+    if page.download_count >= limits.LIST_ITEMS:
+        yield f"Only the first {limits.LIST_ITEMS} downloads are kept."
+    if page.response and page.response.status >= 400 and not (page.blocked or unanswered_challenge(page)):
+        yield f"The server answered with status {page.response.status}."
+    if page.blocks and page.ignores_blocks:
+        yield _blocked(page)
+
+
+def _session_cautions(session: SessionReport) -> Iterator[str]:
+    yield from session.unrestored
+    if session.answers_form:
+        yield "This page is the answer to a form: resuming opens its URL, not this page."
+    if session.missed:
+        yield f"A part of the session could not be saved: {session.missed[0]}."
+    if session.unsaved:
+        yield f"The session was not saved: {session.unsaved}"
+
+
+def _blocked(page: PageState) -> str:
+    return f"{len(page.blocks)} page(s) looked like a firewall's block, by {page.blocks[-1]}."

@@ -1,132 +1,302 @@
-"""A visit's result, in the contract's words."""
+"""The one place that puts an outcome in wire words: the result, and the journal's line."""
 
-from typing import NamedTuple
+import time
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
-from cdp_driver.actions.runtime.context import Stage
+import orjson
+
+from cdp_driver.addresses import for_journal
 from cdp_driver.config import limits
 from cdp_driver.errors import Failure, Json
-from cdp_driver.output.signals import Signals
-from cdp_driver.run.look import budgeted
+from cdp_driver.output.outcome import Comparison, Excerpt, Outcome, PageState, Receipt
+from cdp_driver.output.signals import CAP_SETTINGS, assess, unanswered_challenge
+from cdp_driver.secrets.redaction import Redactor
 from cdp_driver.text import cut
+from cdp_driver.version import VERSION
+from journal import append
+
+if TYPE_CHECKING:
+    from cdp_driver.actions.runtime.result import Hit, Snapshot, StepResult
+    from som.marks import Facts
 
 LONGEST_MESSAGE = 500
 LONGEST_URL = 4000
-LOST = "The page no longer exists."
 
-
-class Progress:
-    """How far a visit has come."""
-
-    def __init__(self) -> None:
-        self.steps: list[Json] = []
-        self.stopped: Json = {}  # What is known of the step that did not end.
-        self.mutated = False
-        self.cap: str | None = None
-        self.skipped: list[int] = []
-        self.title = ""
-
-
-class Page(NamedTuple):
-    """Where a visit ended. Noted before the session is saved, which may take the tab elsewhere."""
-
-    url: str | None
-    status: int | None
-    visited: int
-    tabs: list[Json]
-    outside: int
-    lost: bool
-
-
-def conclude(stage: Stage, signals: Signals) -> Page:
-    """Raise the last signals, and note where the visit ended."""
-    window = stage.window
-    signals.reasons += _doubts(stage)
-    if not window.open_tabs:
-        return Page(None, None, pages_visited(stage), [], 0, lost=True)
-    tab = window.tab
-    signals.check_response(tab)
-    tabs = [{"index": n, "url": other.main.url, "courant": other is tab} for n, other in enumerate(window.open_tabs)]
-    url = tab.main.url if tab.documents or tab.main.url != "about:blank" else None
-    status = tab.response and tab.response.status
-    return Page(
-        url,
-        status,
-        pages_visited(stage),
-        tabs if len(tabs) > 1 else [],
-        stage.numbers.outside(tab),
-        lost=bool(tab.session.ended),
+CONFIDENCE = {"high": "eleve", "moderate": "modere", "low": "faible"}
+RESOLUTIONS = {"MARKED": "stable", "RESUMED": "empreinte", "UNSEEN": "brut_sans_reference", "RAW": "brut"}
+EFFECTS = {
+    "NAVIGATION": "navigation",
+    "DOM": "dom",
+    "DIALOG": "dialogue",
+    "TAB": "onglet",
+    "DOWNLOAD": "telechargement",
+}
+# The keys of a step's details and of a failure's evidence.
+DETAILS = {
+    "target": "cible",
+    "destination": "vers",
+    "under_point": "cible",
+    "point": "point",
+    "covered_by": "couvert_par",
+    "candidates": "candidats",
+    "records": "candidats",
+    "options": "options",
+    "by_script": "par_script",
+    "press_only": "appui_seul",
+    "value": "valeur",
+    "boxes": "champs",
+    "suggestions": "suggestions",
+    "pixels": "px",
+    "http_status": "http_status",
+    "hidden_count": "elements_masques",
+    "reply": "resultat",
+    "gave_up": "attente_abandonnee",
+}
+BRIEF = {"selector": "selecteur", "role": "role", "name": "texte", "context": "contexte"}
+MARK = {
+    "tag": "tag",
+    "role": "role",
+    "name": "texte",
+    "context": "contexte",
+    "type": "type",
+    "value": "valeur",
+    "checked": "coche",
+    "options": "options",
+    "optionCount": "options_total",
+    "disabled": "inactif",
+    "readOnly": "lecture_seule",
+    "expanded": "deplie",
+    "selected": "selectionne",
+    "href": "href",
+}
+# Under these keys stand Diwall's own codes and paths, which stay even if a secret spells them.
+OWN_WORDS = frozenset(
+    (
+        *("capture", "capture_som", "chemin", "image_diff", "reference", "session"),
+        *("a11y_tree_fichier", "texte_page_fichier", "valeur_fichier"),
+        *("erreur", "type", "effets", "operation_id", "transport", "som_resolution", "niveau_confiance", "verdict"),
     )
+)
+PAGE_DATA = frozenset(("valeur", "resultat"))  # Here even the keys come from the page.
 
 
-def pages_visited(stage: Stage) -> int:
-    return sum(len(tab.documents) for tab in stage.window.tabs)
+def result(outcome: Outcome, receipt: Receipt, redactor: Redactor) -> Json:
+    """In order, masked, and without the keys that have nothing to say."""
+    whole = _Writer(redactor).result(outcome, receipt)
+    shown: Json = masked({key: item for key, item in whole.items() if item not in (None, "", [], {})}, redactor)
+    return shown
 
 
-def build(stage: Stage, page: Page, seen: Json, progress: Progress, signals: Signals, *, failed: bool) -> Json:
-    def brief(text: str, length: int = LONGEST_MESSAGE) -> str:
-        return cut(stage.redactor.text(text), length)
+def masked(value: Any, redactor: Redactor) -> Any:
+    if not redactor:
+        return value
+    if isinstance(value, list):
+        return [masked(item, redactor) for item in value]
+    if isinstance(value, dict):
+        return {
+            key: item if key in OWN_WORDS else redactor.data(item) if key in PAGE_DATA else masked(item, redactor)
+            for key, item in value.items()
+        }
+    return redactor.text(value) if isinstance(value, str) else value
 
-    window, numbers, url = stage.window, stage.numbers, page.url and brief(page.url, LONGEST_URL)
-    respect = {"pages_visitees": page.visited, "actions_executees": len(progress.steps)} | _telling(
-        som_resolution=numbers.resolution,
-        som_derive_detectee=numbers.drifted,
-        waf_bloquants=len(signals.blocks),
-        plafond_atteint=progress.cap,
-        actions_non_executees=progress.skipped,
-    )
-    compass = _telling(url_courante=url, onglets=[tab | {"url": brief(tab["url"])} for tab in page.tabs])
-    if url:
-        compass["titre_page"] = brief(progress.title)
-    compass |= _telling(som_hors_viewport=page.outside, modeles=models_used(stage))
-    state = signals.state(failed=failed)
-    if page.lost:
-        state |= {"pret_a_agir": False, "niveau_confiance": "faible", "raisons": [*state["raisons"], LOST]}
+
+def journal_line(outcome: Outcome, receipt: Receipt, redactor: Redactor) -> Json:
+    totals = outcome.batch_totals
+    error = outcome.failure.code if outcome.failure else totals.failures[0] if totals and totals.failures else None
+    stamp = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(receipt.began))
+    line = {
+        "format": append.FORMAT,
+        "ts": f"{stamp}.{int(receipt.began % 1 * 1000):03}+00:00",
+        "operation_id": receipt.operation_id,
+        "outil": receipt.tool,
+        "version": VERSION,
+        "cible_url": receipt.url and redactor.text(for_journal(receipt.url)),
+        "resultat": "echec" if error else "succes",
+        "erreur": error,
+        "duree_ms": receipt.duration_ms,
+        "mutatif": outcome.mutated,
+        "intention": receipt.intention and redactor.text(receipt.intention),
+    }
+    if receipt.actions is not None:
+        line["actions"] = list(receipt.actions)
+    if totals:
+        line |= {"urls": totals.urls, "echecs": len(totals.failures)} | _telling(captures=list(outcome.captures))
+    if outcome.page:
+        line |= {"captures": list(outcome.captures), "modeles": _models(outcome)}
+    return line | _telling(verdict=outcome.comparison.verdict)
+
+
+class _Writer:
+    """Texts from the page are masked before they are cut, or the cut would leave the start of a secret in sight."""
+
+    def __init__(self, redactor: Redactor) -> None:
+        self._redactor = redactor
+
+    def result(self, outcome: Outcome, receipt: Receipt) -> Json:
+        item, page = outcome.batch_item, outcome.page
+        compass = {"operation_id": receipt.operation_id} | _telling(
+            guide_perime=receipt.stale_guide,
+            transport=receipt.transport,
+            stealth_actif=receipt.stealth,
+            trace_erreur=receipt.trace_fault,
+            journal_erreur=receipt.journal_fault,
+        )
+        return {
+            "succes": outcome.failure is None,
+            **(self._failure(outcome.failure) if outcome.failure else {}),
+            **({"index": item.position, "url": item.url} if item else {}),
+            "resultat": outcome.reply,
+            **(self._visit(outcome, page, receipt) if page else {}),
+            "duree_ms": receipt.duration_ms,
+            "boussole": compass | (self._compass(outcome, page, receipt) if page else {}),
+        }
+
+    def _failure(self, failure: Failure) -> Json:
+        return {"erreur": failure.code, "message": failure.message, **self._details(failure.evidence)}
+
+    def _visit(self, outcome: Outcome, page: PageState, receipt: Receipt) -> Json:
+        look, state = outcome.look, assess(outcome, page, receipt)
+        stopped = next((step for step in outcome.steps if not step.done), None)
+        return {
+            **(self._stopped_step(stopped) if stopped else {}),
+            "http_status": page.response and page.response.status,
+            "url_finale": page.url and self._short(page.url, LONGEST_URL),
+            **(self._snapshot(look.snapshot) if look.snapshot else {}),
+            **_excerpt("a11y_tree", look.tree),
+            **_excerpt("texte_page", look.text),
+            "session": outcome.session.path,
+            **_comparison(outcome.comparison),
+            "evaluations": [
+                {"index": one.position, "script": one.script, **_excerpt("valeur", one.value)}
+                for one in outcome.evaluations
+            ],
+            "etapes": [self._step(step) for step in outcome.steps if step.done],
+            "dialogues": [
+                {"type": dialog.kind, "message": self._short(dialog.message), "accepte": dialog.accepted}
+                for dialog in page.dialogs
+            ],
+            "telechargements": [
+                {"nom": file.name, "chemin": file.path, "octets": file.size} for file in page.downloads
+            ],
+            "erreurs_js": [self._short(text) for text in page.exceptions],
+            "erreurs_console": [self._short(text) for text in page.console_errors],
+            "etat": {
+                "pret_a_agir": state.ready,
+                "niveau_confiance": CONFIDENCE[state.confidence],
+                "raisons": state.reasons,
+            },
+        }
+
+    def _compass(self, outcome: Outcome, page: PageState, receipt: Receipt) -> Json:
+        drift, sign_in, cutoff = outcome.session.drift, outcome.look.sign_in, outcome.cutoff
+        where = {
+            "url_courante": self._short(page.url or "", LONGEST_URL),
+            "titre_page": self._short(outcome.look.title),
+        }
+        tabs = [{"index": n, "url": self._short(tab.url), "courant": tab.current} for n, tab in enumerate(page.tabs)]
+        counts = {"pages_visitees": page.pages_visited, "actions_executees": sum(step.done for step in outcome.steps)}
+        signals = _telling(
+            som_resolution=page.resolution and RESOLUTIONS[page.resolution.name],
+            som_derive_detectee=list(page.drifted),
+            waf_bloquants=len(page.blocks),
+            plafond_atteint=cutoff and CAP_SETTINGS[cutoff.cap],
+            actions_non_executees=cutoff and list(cutoff.skipped),
+        )
+        return (where if page.url else {}) | _telling(
+            onglets=len(tabs) > 1 and tabs,
+            som_hors_viewport=page.out_of_view,
+            modeles=_models(outcome),
+            session_derive=drift and {"url_sauvegardee": drift.saved_url, "url_reprise": drift.reached_url},
+            auth_status=sign_in and ("inactive" if sign_in.doubt else "active"),
+            http_auth_requise=bool(unanswered_challenge(page)),
+            session_incomplete=list(outcome.session.missed[: limits.LIST_ITEMS]),
+            respect=counts | signals | {"duree_totale_ms": receipt.duration_ms},
+        )
+
+    def _step(self, step: "StepResult") -> Json:
+        head = {"index": step.position, "type": step.action.type, "duree_ms": step.duration_ms}
+        return head | self._details(step.details) | _effects(step)
+
+    def _stopped_step(self, step: "StepResult") -> Json:
+        head = {"index_action": step.position, "entree_envoyee": step.input_sent}
+        return head | self._details(step.details) | (_effects(step) if step.input_sent else {})
+
+    def _details(self, details: Mapping[str, Any]) -> Json:
+        written: Json = {}
+        for key, value in details.items():
+            match key:
+                case "snapshot":
+                    written |= self._snapshot(value)
+                case "target" | "destination":
+                    written[DETAILS[key]] = self._hit(value)
+                case "under_point" | "covered_by":
+                    written[DETAILS[key]] = self._brief(value)
+                case "candidates":
+                    written[DETAILS[key]] = [self._brief(one) for one in value]
+                case "records":
+                    written[DETAILS[key]] = [{"texte": text} for text in value]
+                case _:
+                    written[DETAILS.get(key, key)] = value
+        return written
+
+    def _hit(self, hit: "Hit") -> Json:
+        from cdp_driver.scenario.actions import Number
+
+        locator = {"id": hit.locator.value} if isinstance(hit.locator, Number) else {"selecteur": hit.locator.text}
+        return locator | {"role": hit.facts["role"], "texte": self._short(hit.facts["name"], 80)}
+
+    def _brief(self, brief: Mapping[str, str]) -> Json:
+        return {word: self._short(brief[key], 80) for key, word in BRIEF.items() if brief.get(key)}
+
+    def _snapshot(self, snapshot: "Snapshot") -> Json:
+        written = _telling(capture=snapshot.path, capture_som=snapshot.numbered_path)
+        if snapshot.controls is None:
+            return written
+        from som import wording
+
+        shown = {one.number: wording.shown(one.facts, self._redactor.text) for one in snapshot.controls}
+        marks = [{"id": one.number, **_mark(shown[one.number]), "boite": one.box} for one in snapshot.controls]
+        if not snapshot.compact:
+            return written | {"elements_som": marks}
+        for facts in shown.values():
+            if "value" in facts:  # Once it is part of a line, a short secret can no longer be told from other text.
+                facts["value"] = self._redactor.data(facts["value"])
+        return written | {"som_texte": wording.compact(shown, budget=len(orjson.dumps(marks)) // 3)}
+
+    def _short(self, text: str, length: int = LONGEST_MESSAGE) -> str:
+        return cut(self._redactor.text(text), length)
+
+
+def _mark(facts: "Facts") -> Json:
+    values: Mapping[str, object] = facts
+    return {word: values[key] for key, word in MARK.items() if key in values}
+
+
+def _effects(step: "StepResult") -> Json:
+    return {"effets": [EFFECTS[effect.name] for effect in step.effects] or ["aucun"]}
+
+
+def _excerpt(key: str, excerpt: Excerpt | None) -> Json:
+    if not excerpt:
+        return {}
+    return {key: excerpt.value} | ({f"{key}_fichier": excerpt.file} if excerpt.file else {})
+
+
+def _comparison(comparison: Comparison) -> Json:
+    described = comparison.description
     return {
-        **progress.stopped,
-        "http_status": page.status,
-        "url_finale": url,
-        **seen,
-        "evaluations": [_evaluation(stage, evaluation) for evaluation in stage.evaluations],
-        "etapes": progress.steps,
-        "dialogues": [dialog | {"message": brief(dialog["message"])} for dialog in window.dialogs],
-        "telechargements": [download.record for download in window.downloads if download.record],
-        "erreurs_js": [brief(text) for text in window.console.exceptions],
-        "erreurs_console": [brief(text) for text in window.console.errors],
-        "etat": state,
-        "boussole": compass | signals.compass | {"respect": respect},
+        "reference": comparison.reference,
+        "verdict": comparison.verdict,
+        "taux_diff": comparison.ratio,
+        "image_diff": comparison.picture,
+        "zones_diff": list(comparison.regions),
+        "analyse": described and {"changement": described[0], "description": described[1]},
     }
 
 
-def models_used(stage: Stage) -> list[Json]:
-    model = stage.model
-    return (
-        [{"llm": model.backend, "modele": model.name, "hors_machine": model.remote}]
-        if model and model.images_sent
-        else []
-    )
-
-
-def _evaluation(stage: Stage, evaluation: Json) -> Json:
-    value = stage.redactor.data(evaluation["valeur"])
-    try:
-        return evaluation | budgeted(stage, "valeur", value, f"step{evaluation['index']}_valeur")
-    except Failure:
-        return evaluation  # With no file to hold the rest, nothing is cut.
-
-
-def _doubts(stage: Stage) -> list[str]:
-    window, drifted = stage.window, stage.numbers.drifted
-    unsettled = stage.unsettled.get(window.tab.main.document) if window.open_tabs else None
-    doubts = {
-        f"The page did not settle: {unsettled}.": unsettled,
-        f"The page has changed since it was numbered, but {drifted} still reached their own elements.": drifted,
-        "A frame did not answer, so what it holds is missing.": any(tab.silent_frames for tab in window.tabs),
-        f"The page opened more than {limits.TABS} tabs; the others were closed.": window.tabs_refused,
-        "The page flooded its console, which was then muted.": window.console.flooded,
-        f"Only the first {limits.LIST_ITEMS} dialogs are listed.": window.dialog_count > limits.LIST_ITEMS,
-        f"Only the first {limits.LIST_ITEMS} downloads are kept.": len(window.downloads) >= limits.LIST_ITEMS,
-    }
-    return stage.reasons + [doubt for doubt, holds in doubts.items() if holds]
+def _models(outcome: Outcome) -> list[Json]:
+    return [{"llm": model.backend, "modele": model.name, "hors_machine": model.remote} for model in outcome.models]
 
 
 def _telling(**keys: object) -> Json:

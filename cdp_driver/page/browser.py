@@ -7,6 +7,7 @@ import trio
 
 from cdp_driver.browser import identity
 from cdp_driver.browser.link import START_SECONDS
+from cdp_driver.browser.source import BrowserSource
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.page.window import AUTO_ATTACH, TabSetup, Window, release_worker
 from cdp_driver.protocol.connection import Connection
@@ -33,6 +34,12 @@ class Chromium:
         with trio.move_on_after(START_SECONDS):
             return cls(connection, setup, (await connection.root.send("Browser.getVersion"))["product"])
         raise Failure(Code.BROWSER_LOST, f"The browser did not answer within {START_SECONDS} s.")
+
+    async def window_from(self, source: BrowserSource, seconds: float = TAB_SECONDS) -> Window:
+        """`seconds` is the time that a tab which was already open has to answer."""
+        with within(START_SECONDS, "the browser to list its tabs"):
+            target = await source.current_tab(self.root)
+        return await (self.first_window(target, seconds) if target else self.first_window())
 
     async def first_window(self, target: str | None = None, seconds: float = TAB_SECONDS) -> Window:
         """The browser's first tab, which saves opening another; or, in a browser of the caller's, that target."""

@@ -2,9 +2,16 @@
 
 import os
 import re
+from typing import NamedTuple
 
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import make_folder, writing
+
+
+class SavedFile(NamedTuple):
+    name: str
+    path: str
+    size: int
 
 
 class Download:
@@ -13,9 +20,9 @@ class Download:
         self.name: str = params["suggestedFilename"]
         self.state = "inProgress"
         self.handled = False
-        self.record: Json | None = None
+        self.saved: SavedFile | None = None
 
-    def keep(self, landing: str, folder: str) -> None:
+    def keep(self, written_in: str, folder: str) -> None:
         """Move the finished file from where the browser wrote it into `folder`."""
         import shutil
 
@@ -30,6 +37,6 @@ class Download:
             copy += 1
             path = os.path.join(folder, f"{stem}-{copy}{suffix}")
         with writing(path):
-            shutil.move(os.path.join(landing, self.guid), path)
+            shutil.move(os.path.join(written_in, self.guid), path)
             os.chmod(path, 0o600)
-        self.record = {"nom": stem + suffix, "chemin": os.path.abspath(path), "octets": os.path.getsize(path)}
+        self.saved = SavedFile(stem + suffix, os.path.abspath(path), os.path.getsize(path))

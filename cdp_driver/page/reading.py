@@ -1,14 +1,15 @@
 """The page as text, and as an accessibility tree, through its frames."""
 
-from collections.abc import Callable
+from typing import cast
 
 from cdp_driver.errors import Json
 from cdp_driver.page.frame import Frame
 from cdp_driver.page.tab import Tab
+from cdp_driver.text import Redact, quoted
 from som import wording
+from som.marks import Facts
 
 Row = tuple[int, Json]
-Redact = Callable[[str], str]
 
 
 async def read_text(tab: Tab, frame: Frame, scope: int | None = None, *, faded: bool = True) -> str:
@@ -41,10 +42,10 @@ async def read_tree(tab: Tab, scope: int | None, redact: Redact, redact_value: R
 def _line(facts: Json, redact: Redact, redact_value: Redact) -> str:
     if facts["role"] == "text":
         return f"- text: {redact(facts['name'])}"
-    mark = wording.to_wire(facts, redact)
-    name = redact(facts["name"]) if facts["role"] == "heading" else mark["texte"]
+    mark = wording.shown(cast(Facts, facts), redact)
+    name = redact(facts["name"]) if facts["role"] == "heading" else mark["name"]
     states = [*wording.flags(mark), *([f"level={facts['level']}"] if "level" in facts else [])]
-    words = ["-", facts["role"], name and wording.quoted(name), f"[{facts['id']}]" if "id" in facts else ""]
+    words = ["-", facts["role"], name and quoted(name), f"[{facts['id']}]" if "id" in facts else ""]
     line = " ".join(filter(None, (*words, *(f"[{state}]" for state in states))))
-    text = wording.quoted(redact_value(mark["valeur"])) if "valeur" in mark else redact(facts.get("text", ""))
+    text = quoted(redact_value(mark["value"])) if "value" in mark else redact(facts.get("text", ""))
     return f"{line}: {text}" if text else line

@@ -1,5 +1,7 @@
 """The tabs of one visit: which is current, how each is set up, and what interrupts them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import trio
@@ -13,7 +15,8 @@ from cdp_driver.page.frame import WORLD
 from cdp_driver.page.interceptor import Credentials, Interceptor
 from cdp_driver.page.tab import EXPECT_SECONDS, Tab
 from cdp_driver.protocol.connection import Reply, Session
-from cdp_driver.tasks import Bell
+from cdp_driver.tasks import Bell, within
+from cdp_driver.text import Redact
 
 AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
 
@@ -27,19 +30,40 @@ class TabSetup(NamedTuple):
     credentials: Credentials | None = None
 
 
+class Position(NamedTuple):
+    """Where a window stands. Any navigation changes it, also one to the same URL."""
+
+    tab: str
+    navigations: int
+    url: str
+
+
+class Answer(NamedTuple):
+    """What an action says to its dialogs. None leaves the default."""
+
+    accept: bool | None = None
+    text: str | None = None
+
+
+class Dialog(NamedTuple):
+    kind: str
+    message: str
+    accepted: bool
+
+
 class Window:
     def __init__(self, root: Session, setup: TabSetup, agent: Json) -> None:
         self.root, self.setup, self.bell = root, setup, Bell()
         self.tabs: list[Tab] = []  # In order of opening, closed ones too.
         self.console = Console(self._mute_console)
         self.interceptor = Interceptor(setup.credentials)
-        self.dialogs: list[Json] = []
+        self.dialogs: list[Dialog] = []
         self.dialog_count = 0
-        self.answer: Json = {}  # What the current action says of its dialogs.
         self.downloads: list[Download] = []
         self.tabs_refused = 0
         self.ready: Reply | None = None  # The last set-up command of the latest tab.
         self._agent = agent
+        self._answer = Answer()
         self._focus: list[Tab] = []
         self._blank_announced = False
         self._tab_due = 0.0
@@ -59,6 +83,27 @@ class Window:
     @property
     def awaits_tab(self) -> bool:
         return trio.current_time() < self._tab_due
+
+    @property
+    def position(self) -> Position:
+        return Position(self.tab.id, self.tab.navigations, self.tab.main.url)
+
+    @property
+    def pages_visited(self) -> int:
+        return sum(len(tab.documents) for tab in self.tabs)
+
+    @property
+    def is_blank(self) -> bool:
+        """No page was opened, as when the URL is a download."""
+        return self.tab is self.tabs[0] and self.tab.main.url == "about:blank"
+
+    @contextmanager
+    def answering(self, answer: Answer) -> Iterator[None]:
+        self._answer = answer
+        try:
+            yield
+        finally:
+            self._answer = Answer()
 
     def choose(self, tab: Tab) -> None:
         self._focus.append(tab)
@@ -104,6 +149,15 @@ class Window:
                 download.state = params["state"]
                 self.bell.ring()
 
+    async def finish_downloads(self, folder: str, redact: Redact, timeout: float) -> None:
+        for download in self.downloads:
+            if not download.handled:
+                download.handled, download.name = True, redact(download.name)
+                with within(timeout, f"the download of {download.name} to end"):
+                    while download.state == "inProgress" and not self.root.ended:
+                        await self.bell.wait(0.1)
+                download.keep(self.setup.download_folder, folder)
+
     def _set_up(self, tab: Tab, session: Session) -> Reply:
         """All is sent in one go, and only then is the target let run."""
         tab.follow(session)
@@ -139,12 +193,14 @@ class Window:
         self._blank_announced = params["url"] in ("", "about:blank")
 
     def _answer_dialog(self, session: Session, params: Json) -> None:
-        answer = {"accept": params["type"] not in ("confirm", "prompt")}
-        answer |= self.answer if params["type"] != "alert" else {}
-        session.send("Page.handleJavaScriptDialog", {"promptText": params.get("defaultPrompt", ""), **answer})
+        kind, (accept, text) = params["type"], self._answer
+        if accept is None or kind == "alert":
+            accept = kind not in ("confirm", "prompt")
+        text = params.get("defaultPrompt", "") if text is None else text
+        session.send("Page.handleJavaScriptDialog", {"accept": accept, "promptText": text})
         self.dialog_count += 1
         if len(self.dialogs) < limits.LIST_ITEMS:
-            self.dialogs.append({"type": params["type"], "message": params["message"], "accepte": answer["accept"]})
+            self.dialogs.append(Dialog(kind, params["message"], accept))
 
     def _mute_console(self) -> None:
         for tab in self.open_tabs:

@@ -5,112 +5,119 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from cdp_driver.addresses import for_journal
+from cdp_driver.config.options import Options
 from cdp_driver.config.settings import default_journal_path, journal_path
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import warn
+from cdp_driver.output import wire
+from cdp_driver.output.outcome import Outcome, Receipt
 from cdp_driver.run.interrupts import Interrupts
+from cdp_driver.run.plan import Needs, Plan, make_plan
 from cdp_driver.secrets.redaction import Redactor
-from cdp_driver.version import VERSION
 from journal import append
 
 if TYPE_CHECKING:
     from cdp_driver.run.workspace import Workspace
+    from cdp_driver.scenario.actions import Action
 
 
 class Call:
+    """It owns what every call has, however early it ends: an id, a clock, a receipt, a workspace, a journal line."""
+
     def __init__(self, tool: str, interrupts: Interrupts | None = None) -> None:
-        self.tool, self.interrupts = tool, interrupts or Interrupts()
-        self.id, self.started, self._began = os.urandom(6).hex(), time.monotonic(), time.time()
-        self.redactor = Redactor()
-        self.url: str | None = None
-        self.facts: Json = {"mutatif": False}  # For the journal.
-        self.compass: Json = {"operation_id": self.id}
-        self.result: Json | None = {}  # None once a batch has printed its own lines.
-        self.exit_code = 0
-        self.workspace: Workspace | None = None
+        self.interrupts, self.redactor = interrupts or Interrupts(), Redactor()
+        self.id, self.started = os.urandom(6).hex(), time.monotonic()
+        self._receipt = Receipt(self.id, tool, time.time())
+        self._workspace: Workspace | None = None
+        self._may_have_mutated = False
 
     @property
-    def elapsed_ms(self) -> int:
-        return round((time.monotonic() - self.started) * 1000)
+    def receipt(self) -> Receipt:
+        return self._receipt._replace(duration_ms=round((time.monotonic() - self.started) * 1000))
+
+    @property
+    def workspace(self) -> "Workspace":
+        assert self._workspace
+        return self._workspace
+
+    def note_purpose(self, url: str | None, intention: str | None) -> None:
+        """For the journal, which must say what a call was for even if it is refused."""
+        self._receipt = self._receipt._replace(url=url, intention=intention)
+
+    def note_trace_fault(self, fault: str) -> None:
+        self._receipt = self._receipt._replace(trace_fault=fault)
+        warn(fault)
 
     def unlock(self, version: str | None) -> None:
         from guides import lock
 
-        if version in lock.EARLIER and version != lock.current_version():
-            self.compass["guide_perime"] = True
-        elif version != lock.current_version():
+        if version == lock.current_version():
+            return
+        if version not in lock.EARLIER:
             cause = "No --guide-version was given" if version is None else "That --guide-version is not this guide's"
             raise Failure(
                 Code.GUIDE_UNREAD, f"{cause}. Run `diwall guide`, read it, and pass the version that it gives."
             )
+        self._receipt = self._receipt._replace(stale_guide=True)
+
+    def plan_scenario(self, options: Options, source: str | None, needs: Needs) -> Plan:
+        """`source` is a scenario's file, `-`, or its JSON."""
+        if source is None:
+            return self.plan(options, (), None, needs)
+        from cdp_driver.scenario.build import build_scenario
+        from cdp_driver.scenario.load import load_scenario
+
+        with self.interrupts.stopping_at_once():
+            scenario = build_scenario(load_scenario(source), options)
+        return self.plan(scenario.options, scenario.actions, source, needs)
+
+    def plan(self, options: Options, actions: "tuple[Action, ...]", source: str | None, needs: Needs) -> Plan:
+        self.note_purpose(options.url, options.intention)
+        self._receipt = self._receipt._replace(actions=tuple(action.type for action in actions))
+        with self.interrupts.stopping_at_once():
+            plan = make_plan(options, actions, source, needs, self.redactor)
+        url = plan.url or next(iter(needs.other_urls), None)
+        self._receipt = self._receipt._replace(url=url, transport=plan.launch.transport, stealth=options.stealth)
+        return plan
 
     def open_workspace(self, confined_to: str | None, drafts: list[str], *, mutative: bool) -> "Workspace":
         from cdp_driver.run.workspace import Workspace
 
-        self.workspace = Workspace(self.id, confined_to)
-        self.workspace.enter(
-            journal_path(), self._entry(Code.INTERRUPTED) | {"mutatif": mutative, "duree_ms": None}, drafts
-        )
-        return self.workspace
+        self._workspace = Workspace(self.id, confined_to)
+        self._may_have_mutated = mutative
+        # If the call is killed, a later one writes this line for it.
+        killed = self.cut_short(Failure(Code.INTERRUPTED, ""))
+        self._workspace.enter(journal_path(), wire.journal_line(killed, self._receipt, self.redactor), drafts)
+        return self._workspace
 
-    def present(self, result: Json, failure: Failure | None, elapsed_ms: int) -> Json:
-        """A result as it is printed: in order, masked, and without the keys that have nothing to say."""
-        head: Json = {"succes": failure is None}
-        if failure:
-            head |= {"erreur": failure.code, "message": failure.message, **failure.evidence}
-        compass = self.compass | result.get("boussole", {})
-        if "respect" in compass:
-            compass["respect"]["duree_totale_ms"] = elapsed_ms
-        whole = head | {key: item for key, item in result.items() if key != "boussole"}
-        whole |= {"duree_ms": elapsed_ms, "boussole": compass}
-        shown: Json = self.redactor.record({key: item for key, item in whole.items() if item not in (None, "", [], {})})
-        return shown
+    def cut_short(self, failure: Failure) -> Outcome:
+        """The outcome of a call whose command gave none, so that nobody knows how far it came."""
+        return Outcome(failure, mutated=self._may_have_mutated)
 
-    def finish(self, failure: Failure | None) -> Json | None:
-        """Clean up and write the journal line. Returns what is left to print."""
-        if self.workspace:
+    def finish(self, outcome: Outcome) -> Json:
+        """Clean up, write the journal line, and give the result."""
+        if self._workspace:
             with suppress(Failure):  # Stuck after a signal: a later sweep does the rest.
-                self.workspace.clear()
-        if failure:
-            self.exit_code = failure.exit_code
-        self._write_journal(self._entry(failure.code if failure else None))
-        if self.workspace:
-            self.workspace.leave()
-        if self.result is None and not failure:
-            return None
-        return self.present(self.result or {}, failure, self.elapsed_ms)
+                self._workspace.clear()
+        self._write_journal(wire.journal_line(outcome, self.receipt, self.redactor))
+        if self._workspace:
+            self._workspace.leave()
+        return wire.result(outcome, self.receipt, self.redactor)
 
-    def _entry(self, error: str | None) -> Json:
-        error = error or self.facts.get("erreur")
-        stamp = (
-            time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(self._began)) + f".{int(self._began % 1 * 1000):03}+00:00"
-        )
-        entry = {"format": append.FORMAT, "ts": stamp, "operation_id": self.id, "outil": self.tool, "version": VERSION}
-        entry |= {"cible_url": self.url and self.redactor.text(for_journal(self.url))}
-        entry |= {"resultat": "echec" if error else "succes", "erreur": error, "duree_ms": self.elapsed_ms}
-        intention = self.facts.get("intention")
-        return entry | self.facts | {"erreur": error, "intention": intention and self.redactor.text(intention)}
-
-    def _write_journal(self, entry: Json) -> None:
+    def _write_journal(self, line: Json) -> None:
+        """A line that cannot be written is no failure: what the call did still happened."""
         try:
             path = journal_path()
         except Failure:  # The call has already failed for its settings file.
             path = default_journal_path()
         try:
-            append.append(path, entry)
+            append.append(path, line)
         except (OSError, Failure) as error:
             from cdp_driver.run.workspace import root_folder
 
             fault = f"Cannot write the journal {path}: {getattr(error, 'strerror', 'another process holds its lock')}."
             with suppress(OSError, Failure):
-                append.append(refuge := os.path.join(root_folder(), "journal.jsonl"), entry)
+                append.append(refuge := os.path.join(root_folder(), "journal.jsonl"), line)
                 fault += f" This call's line is in {refuge}."
-            self.warn("journal_erreur", fault)
-
-    def warn(self, key: str, fault: str) -> None:
-        """For a record that could not be kept: what the call did still happened, so it is no failure."""
-        self.compass[key] = fault
-        if self.result and "etat" in self.result:
-            self.result["etat"]["raisons"].append(fault)
-        warn(fault)
+            self._receipt = self._receipt._replace(journal_fault=fault)
+            warn(fault)

@@ -2,10 +2,10 @@
 
 import signal
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from types import FrameType
 
-from cdp_driver.errors import Code, Failure
+from cdp_driver.errors import Code, Failure, as_failure
 
 STUCK_SECONDS = 2
 
@@ -30,6 +30,14 @@ class Interrupts:
     def check(self) -> None:
         if failure := self.failure:
             raise failure
+
+    def explain(self, error: Exception) -> Failure:
+        """The same signal may have reached the browser first, and so caused the error."""
+        return self.failure or as_failure(error)
+
+    def stopping_at_once(self) -> AbstractContextManager[None]:
+        """For code that reads files, which may block for ever."""
+        return self.stopping_by(self.check)
 
     @contextmanager
     def stopping_by(self, stop: Callable[[], object]) -> Iterator[None]:

@@ -1,60 +1,91 @@
-"""The last look at the page: captures, tree, text, signals."""
+"""The last look at the page: its title, its sign-in state, its captures, its tree and its text."""
+
+from collections.abc import Awaitable, Callable
 
 import orjson
 
 from cdp_driver.actions.runtime.camera import Camera, Paths
-from cdp_driver.actions.runtime.context import Stage
-from cdp_driver.errors import Json
+from cdp_driver.actions.runtime.context import Context
+from cdp_driver.errors import Gone
 from cdp_driver.files import write_file
-from cdp_driver.output.signals import Signals
+from cdp_driver.output.firewall import Firewall
+from cdp_driver.output.outcome import Excerpt, Look, SignIn
 from cdp_driver.page.reading import read_text, read_tree
+from cdp_driver.page.settle.wait import Wait
+from cdp_driver.tasks import within
+
+ATTEMPTS = 3
 
 
-async def observe(stage: Stage, result: Json, *, scoped: bool) -> Camera:
-    """Fills `result` as it goes, so that a failure keeps what was seen."""
-    options, tab = stage.options, stage.tab
-    camera = await Camera.point(stage, whole=options.full_page)
-    result |= await camera.look(_paths(stage) if options.capture else None, som=options.som)
-    scope = None
-    if options.scope and scoped and (options.a11y or options.text):
-        from cdp_driver.actions.runtime.selectors import select
+class Observer:
+    def __init__(self, context: Context, firewall: Firewall) -> None:
+        self._context, self._window, self._options, self._firewall = context, context.window, context.options, firewall
+        self.seen = Look()  # It grows part by part, so that a failure keeps what was seen before it.
+        self.camera: Camera | None = None
 
-        scope = (await select(tab.main, options.scope, stage.redactor.text)).key
-    if options.a11y:
-        tree = await read_tree(tab, scope, stage.redactor.text, stage.redactor.data, numbered=options.som)
-        result |= budgeted(stage, "a11y_tree", tree)
-    if options.text:
-        result |= budgeted(stage, "texte_page", await read_text(tab, tab.main, scope))
-    return camera
+    async def look(self, seconds: float, prepare: Callable[[], Awaitable[None]] | None, *, scoped: bool) -> None:
+        """If the page leaves of its own accord, look again: what is shown must all be of one document."""
+        window = self._window
+        window.root.connection.phase("observe")
+        for attempt in range(1, ATTEMPTS + 1):
+            wait, document = Wait(window, self._options.timeout_ms / 1000), window.tab.main.document
+            try:
+                with within(seconds, "the page to be captured: a script keeps it busy"):
+                    if prepare:
+                        await prepare()
+                    await self._look_once(scoped=scoped)
+                if window.tab.main.document == document:
+                    return
+                if attempt == ATTEMPTS:
+                    self.seen = self.seen._replace(kept_navigating=True)
+                    return
+            except Gone:
+                if attempt == ATTEMPTS:
+                    raise
+            await wait.settle()
+
+    async def _look_once(self, *, scoped: bool) -> None:
+        context, options, tab = self._context, self._options, self._window.tab
+        self.seen = self.seen._replace(title=await self._firewall.inspect(tab))
+        self.seen = self.seen._replace(sign_in=await self._sign_in())
+        self.camera = await Camera.point(context, whole=options.full_page)
+        snapshot = await self.camera.snapshot(self._paths() if options.capture else None, numbered=options.som)
+        self.seen = self.seen._replace(snapshot=snapshot)
+        scope = None
+        if options.scope and scoped and (options.a11y or options.text):
+            from cdp_driver.actions.runtime.selectors import select
+
+            scope = (await select(tab.main, options.scope)).key
+        if options.a11y:
+            tree = await read_tree(tab, scope, context.redactor.text, context.redactor.data, numbered=options.som)
+            self.seen = self.seen._replace(tree=excerpt(context, tree, "a11y_tree"))
+        if options.text:
+            self.seen = self.seen._replace(text=excerpt(context, await read_text(tab, tab.main, scope), "texte_page"))
+
+    async def _sign_in(self) -> SignIn | None:
+        positive, negative = self._options.auth_indicator, self._options.auth_indicator_negative
+        if not (positive or negative):
+            return None
+        main = self._window.tab.main
+        found = {selector: await main.call("query.find", selector) for selector in (positive, negative) if selector}
+        doubts = [f"{selector} is not a valid selector" for selector, seen in found.items() if seen.get("invalid")]
+        if positive and not found[positive].get("shown"):
+            doubts.append(f"{positive} is not visible")
+        if negative and found[negative].get("shown"):
+            doubts.append(f"{negative} is visible")
+        return SignIn(doubts[0] if doubts else None)
+
+    def _paths(self) -> Paths:
+        if not (output := self._options.output):
+            path_for = self._context.files.path_for
+            return Paths(path_for("capture.png"), path_for("capture_som.png"))
+        return Paths(output, f"{output[:-4] if output.lower().endswith('.png') else output}_som.png")
 
 
-def budgeted(stage: Stage, key: str, value: object, name: str | None = None) -> Json:
-    """Past the budget, the start of the value's text, and a file that holds the whole."""
-    text = stage.redactor.text(value) if isinstance(value, str) else orjson.dumps(value).decode()
-    if len(text) <= stage.options.max_characters:
-        return {key: value}
-    path = write_file(stage.path_for(f"{name or key}.{'txt' if isinstance(value, str) else 'json'}"), text.encode())
-    return {key: text[: stage.options.max_characters - 1] + "…", f"{key}_fichier": path}
-
-
-async def check_sign_in(stage: Stage, signals: Signals) -> None:
-    positive, negative = stage.options.auth_indicator, stage.options.auth_indicator_negative
-    if not (positive or negative):
-        return
-    found = {
-        selector: await stage.tab.main.call("query.find", selector) for selector in (positive, negative) if selector
-    }
-    faults = [f"{selector} is not a valid selector" for selector, seen in found.items() if seen.get("invalid")]
-    if positive and not found[positive].get("shown"):
-        faults.append(f"{positive} is not visible")
-    if negative and found[negative].get("shown"):
-        faults.append(f"{negative} is visible")
-    signals.clear_flag("auth_status", "active")
-    if faults:
-        signals.raise_flag("auth_status", "inactive", f"The page does not look signed in: {faults[0]}.")
-
-
-def _paths(stage: Stage) -> Paths:
-    if not (output := stage.options.output):
-        return Paths(stage.path_for("capture.png"), stage.path_for("capture_som.png"))
-    return Paths(output, f"{output[:-4] if output.lower().endswith('.png') else output}_som.png")
+def excerpt(context: Context, value: object, name: str) -> Excerpt:
+    """The value itself; or, past the budget, the start of its text and a file of that name that holds the whole."""
+    text = context.redactor.text(value) if isinstance(value, str) else orjson.dumps(value).decode()
+    if len(text) <= (budget := context.options.max_characters):
+        return Excerpt(value)
+    path = context.files.path_for(f"{name}.{'txt' if isinstance(value, str) else 'json'}")
+    return Excerpt(text[: budget - 1] + "…", write_file(path, text.encode()))

@@ -1,170 +1,177 @@
-"""One visit of one page: open, act, look, save."""
+"""One visit of one page: open, act, look, save. It alone gathers what each of those gives into an outcome."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import trio
 
-from cdp_driver.actions.runtime.camera import Camera
-from cdp_driver.actions.runtime.context import Stage
-from cdp_driver.addresses import for_journal, same_page
-from cdp_driver.config import limits
-from cdp_driver.errors import Code, Failure, Gone, Json, as_failure
-from cdp_driver.output import wire as report
-from cdp_driver.output.signals import Signals
+from cdp_driver.actions.runtime.context import Context, Files, History
+from cdp_driver.actions.runtime.numbers import Numbers
+from cdp_driver.actions.runtime.result import StepResult
+from cdp_driver.addresses import same_page
+from cdp_driver.errors import Failure, as_failure
+from cdp_driver.output.firewall import Firewall
+from cdp_driver.output.outcome import Cutoff, Drift, Evaluated, Excerpt, ModelUse, Outcome, PageState, SessionReport
 from cdp_driver.page.navigate import go_to, recover, wait_until
 from cdp_driver.page.settle.wait import Wait
 from cdp_driver.page.window import Window
-from cdp_driver.run import look as observe
-from cdp_driver.run.call import Call
+from cdp_driver.run.look import Observer, excerpt
+from cdp_driver.run.page_state import page_state
 from cdp_driver.run.plan import Plan
-from cdp_driver.tasks import within
+from cdp_driver.secrets.redaction import Redactor
 
 LOOK_SECONDS = 30  # At least: a short --timeout is meant for the page, not for the making of an image.
 LOOK_AFTER_FAILURE_SECONDS = 8
-LOOKS = 3
+
+Preparation = Callable[[], Awaitable[None]]
 
 
 class Visit:
-    def __init__(self, call: Call, plan: Plan, window: Window, path_for: Callable[[str], str]) -> None:
-        self.call, self.plan, self.options = call, plan, plan.options
-        self.stage = Stage(window, plan.options, path_for, call.redactor, plan.vault, plan.model)
-        numbered = any("id" in action or "id" in action.get("vers", ()) for action in plan.actions)
-        self.stage.numbers.wanted = bool(numbered or plan.options.save_session or plan.options.cdp_url)
-        self.signals = Signals(ignore_waf=plan.options.ignore_waf)
-        self.progress = report.Progress()
-        self.seen: Json = {}
-        self.camera: Camera | None = None
-        self.before_look: Callable[[], Awaitable[object]] | None = None
-        self._timeout = plan.options.timeout_ms / 1000
+    def __init__(
+        self, plan: Plan, window: Window, redactor: Redactor, path_for: Callable[[str], str], *, outlives_call: bool
+    ) -> None:
+        self.plan, self.window, self.outlives_call = plan, window, outlives_call
+        self._options, self._timeout = plan.options, plan.options.timeout_ms / 1000
+        self._numbers, self._firewall = Numbers(), Firewall()
+        files, history = Files(path_for), History(window.position)
+        self.context = Context(window, plan.options, files, self._numbers, history, redactor, plan.vault, plan.model)
+        self.observer = Observer(self.context, self._firewall)
+        self.cutoff: Cutoff | None = None
         self._phase = window.root.connection.phase
         self._opened = False
-        self._page: report.Page | None = None
+        self._steps: list[StepResult] = []
+        self._session = SessionReport()
+        self._page: PageState | None = None
 
-    async def run(self, url: str | None) -> None:
+    async def run(self, before_look: Preparation | None = None) -> None:
         """Raises the first failure, once the page has been looked at as it then stood."""
         failure = None
         try:
-            await self._open(url)
-            if self.plan.actions:
-                from cdp_driver.run.steps import run_steps
-
-                await run_steps(self.stage, self.plan, self.progress, self.signals)
-            await self._await_selector()
-            await self.stage.finish_downloads(self._timeout)
-            await self._look(max(self._timeout, LOOK_SECONDS), scoped=True)
+            await self._open()
+            await self._act()
+            await self.observer.look(max(self._timeout, LOOK_SECONDS), before_look, scoped=True)
         except Exception as error:
             failure = as_failure(error)
-            await self._look_after_failure()
-        self._page = report.conclude(self.stage, self.signals)
+            await self._look_after_failure(before_look)
+        self._page = page_state(self.context, self._firewall)  # Saving a session may take the tab elsewhere.
         try:
-            await self._keep_state()
+            await self._leave()
         except Failure as second:
             if not failure:
                 raise
-            self.signals.reasons.append(f"The session was not saved: {second.message}")
+            self._session = self._session._replace(unsaved=second.message)
         if failure:
             raise failure
 
-    def require_all_steps(self) -> None:
-        if cap := self.progress.cap:
-            raise Failure(Code.BAD_USAGE, f"The cap {cap} stopped the actions, so this is not the page that was meant.")
+    def outcome(self) -> Outcome:
+        """As far as the visit came. The caller adds the failure, which may come from outside it."""
+        model = self.plan.model
+        return Outcome(
+            page=self._page or page_state(self.context, self._firewall),
+            look=self.observer.seen,
+            steps=tuple(self._steps),
+            evaluations=tuple(self._evaluated(step) for step in self._steps if step.evaluation),
+            cutoff=self.cutoff,
+            session=self._session,
+            mutated=any(step.input_sent and step.action.mutative for step in self._steps),
+            captures=tuple(self.context.files.captures),
+            models=(ModelUse(model.backend, model.name, model.remote),) if model and model.images_sent else (),
+        )
 
-    def result(self, *, failed: bool) -> Json:
-        page = self._page or report.conclude(self.stage, self.signals)
-        return report.build(self.stage, page, self.seen, self.progress, self.signals, failed=failed)
+    async def _open(self) -> None:
+        plan, window = self.plan, self.window
+        if self.outlives_call and plan.vault:
+            from cdp_driver.run.handover import recall_secrets
 
-    async def _open(self, url: str | None) -> None:
-        stage, session = self.stage, self.plan.session
-        if self.options.cdp_url:
-            from cdp_driver.run.attach import recall_secrets
-
-            if typed := await recall_secrets(stage):
-                self.plan.vault_for(self.call).expect(typed)
-        if session:
-            from cdp_driver.session import transfer as carry
+            plan.vault.expect(await recall_secrets(window.tab))
+        if plan.session:
+            from cdp_driver.session.transfer import restore_state
 
             self._phase("session")
-            await carry.restore_state(stage, session, self.options.resume_session or "")
+            path = self._options.resume_session or ""
+            unrestored = await restore_state(window, plan.session, path, replace=not self.outlives_call)
+            self._session = self._session._replace(unrestored=unrestored)
         self._phase("navigate")
-        if url:
-            watch = Wait(stage.window, self._timeout)
-            await go_to(stage.tab, url, self._timeout)
-            if self.plan.actions:
-                from cdp_driver.actions.runtime.table import prepare
-
-                prepare(self.plan.actions)
-            await wait_until(stage.tab, watch, self.options.wait_until or "auto", self._timeout)
-            stage.note(watch)
+        if plan.url:
+            await self._navigate(plan.url)
         self._opened = True
-        if session and url and not stage.is_blank:
-            await self._resume_page(url)
-        elif self.options.cdp_url and not url:
-            from cdp_driver.run.attach import recall_numbering
+        if plan.url and not window.is_blank:
+            await self._resume_page(plan.url)
+        elif self.outlives_call and not plan.url:
+            from cdp_driver.run.handover import recall_numbering
 
-            await recall_numbering(stage)
-        stage.before = stage.whereabouts()
+            await recall_numbering(window.tab, self._numbers)
+        self.context.history.before_last_action = window.position
+
+    async def _navigate(self, url: str) -> None:
+        wait = Wait(self.window, self._timeout)
+        await go_to(self.window.tab, url, self._timeout)
+        if self.plan.actions:
+            from cdp_driver.run.steps import import_verbs
+
+            import_verbs(self.plan)
+        await wait_until(self.window.tab, wait, self._options.wait_until or "auto", self._timeout)
+        self.context.history.note(wait, self.window.tab.main.document)
 
     async def _resume_page(self, url: str) -> None:
-        from cdp_driver.session import transfer as carry
+        if not (session := self.plan.session):
+            return
+        from cdp_driver.session.transfer import restore_scroll
 
-        stage, session, reached = self.stage, self.plan.session, self.stage.tab.main.url
-        assert session
-        if not same_page(url, reached):
-            reason = f"The resumed URL led to {for_journal(reached)}: the session may have lapsed."
-            self.signals.raise_flag("session_derive", {"url_sauvegardee": url, "url_reprise": reached}, reason)
+        if not same_page(url, reached := self.window.tab.main.url):
+            self._session = self._session._replace(drift=Drift(url, reached))
         elif self.plan.resumes_page:
-            await carry.restore_view(stage, session)
+            await restore_scroll(self.window, session, self._timeout)
         if session.numbering and self.plan.resumes_page:
-            stage.numbers.inherit(stage.tab, session.numbering, marked=False)
+            self._numbers.inherit(self.window.tab, session.numbering, marked=False)
 
-    async def _await_selector(self) -> None:
-        if selector := self.options.wait_for:
+    async def _act(self) -> None:
+        self._numbers.wanted = bool(self._options.save_session or self.outlives_call)
+        if self.plan.actions:
+            from cdp_driver.run.steps import run_steps, uses_numbers
+
+            self._numbers.wanted |= uses_numbers(self.plan)
+            self.cutoff = await run_steps(self.context, self.plan, self._firewall, self._steps.append)
+        if selector := self._options.wait_for:
             from cdp_driver.actions.runtime.step import Step
-            from cdp_driver.actions.wait import for_selector
+            from cdp_driver.actions.wait import for_element
+            from cdp_driver.scenario.actions import WaitForElement
 
-            await for_selector(Step(self.stage, 0, {"type": "attendre_selecteur_present", "selecteur": selector}))
+            action = WaitForElement(type="", selector=selector, state="visible")
+            await for_element(Step(self.context, 0, action), action)
+        await self.context.finish_downloads(self._timeout)
 
-    async def _look(self, seconds: float, *, scoped: bool) -> None:
-        self._phase("observe")
-        stage = self.stage
-        for attempt in range(1, LOOKS + 1):
-            watch, document = Wait(stage.window, self._timeout), stage.tab.main.document
-            try:
-                with within(seconds, "the page to be captured: a script keeps it busy"):
-                    if self.before_look:
-                        await self.before_look()
-                    self.progress.title = await self.signals.glance(stage.tab)
-                    await observe.check_sign_in(stage, self.signals)
-                    self.camera = await observe.observe(stage, self.seen, scoped=scoped)
-                if stage.tab.main.document == document:
-                    return
-                if attempt == LOOKS:
-                    stage.reasons.append("The page kept navigating, so what is shown may not all be of one page.")
-                    return
-            except Gone:
-                if attempt == LOOKS:
-                    raise
-            await watch.settle()  # The page left of its own accord: what is shown must all be of one document.
-
-    async def _look_after_failure(self) -> None:
+    async def _look_after_failure(self, before_look: Preparation | None) -> None:
         with suppress(Exception), trio.move_on_after(LOOK_AFTER_FAILURE_SECONDS):
-            await recover(self.stage.tab)
-            if self.stage.tab.main.url.startswith(("http", "file")) or self._opened:
-                await self._look(LOOK_AFTER_FAILURE_SECONDS, scoped=False)
+            await recover(self.window.tab)
+            if self.window.tab.main.url.startswith(("http", "file")) or self._opened:
+                await self.observer.look(LOOK_AFTER_FAILURE_SECONDS, before_look, scoped=False)
 
-    async def _keep_state(self) -> None:
-        if self.options.cdp_url:
-            from cdp_driver.run.attach import take_leave
+    async def _leave(self) -> None:
+        window, secrets = self.window, sorted(self.plan.vault.used) if self.plan.vault else []
+        if self.outlives_call:
+            from cdp_driver.run.handover import hand_over
 
-            await take_leave(self.stage, self.plan.vault.used if self.plan.vault else ())
-        if self.options.save_session and self._opened:
-            from cdp_driver.session import transfer as carry
+            await hand_over(window, self._numbers, secrets)
+        if self._options.save_session and self._opened:
+            from cdp_driver.session.file import save_session
+            from cdp_driver.session.transfer import read_session
 
             self._phase("session")
-            if (response := self.stage.tab.response) and response.method == "POST":
-                self.signals.reasons.append("This page is the answer to a form: resuming opens its URL, not this page.")
-            self.seen["session"], missed = await carry.save(self.stage, self.plan, self.options.save_session)
-            if missed:
-                self.signals.compass["session_incomplete"] = missed[: limits.LIST_ITEMS]
-                self.signals.reasons.append(f"A part of the session could not be saved: {missed[0]}.")
+            response, numbering = window.tab.response, self._numbers.export(window.tab)
+            self._session = self._session._replace(answers_form=bool(response and response.method == "POST"))
+            session, missed = await read_session(
+                window, self.plan.session, numbering, self.context.redactor.text, may_leave=not self.outlives_call
+            )
+            path = save_session(self._options.save_session, session._replace(secrets=secrets))
+            self._session = self._session._replace(path=path, missed=tuple(missed))
+
+    def _evaluated(self, step: StepResult) -> Evaluated:
+        """Cut only now, when every secret of the call is known."""
+        assert step.evaluation
+        value = self.context.redactor.data(step.evaluation.value)
+        try:
+            shown = excerpt(self.context, value, f"step{step.position}_valeur")
+        except Failure:
+            shown = Excerpt(value)  # With no file to hold the rest, nothing is cut.
+        return Evaluated(step.position, step.evaluation.script, shown)

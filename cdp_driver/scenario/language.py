@@ -21,7 +21,6 @@ class Verb(NamedTuple):
     required: tuple[str, ...] = ()
     optional: tuple[str, ...] = ()
     one_of: tuple[str, ...] = ()  # At least one of these.
-    mutative: bool = False  # It may change something on the server.
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -73,24 +72,24 @@ ASSERTIONS = ("attendu", "contient", "motif")
 EXCLUSIVE = (TARGET, FRAME, ASSERTIONS)
 
 VERBS = {
-    "cliquer_som": Verb("Click by number", ("id",), CLICK, mutative=True),
-    "cliquer": Verb("Click by selector", ("selecteur",), CLICK, mutative=True),
-    "cliquer_iframe": Verb("Click inside a frame", ("selecteur",), CLICK, FRAME, mutative=True),
-    "cliquer_visuel": Verb("Click where a model sees it", ("description",), CLICK[:2] + ANSWER, mutative=True),
-    "remplir_som": Verb("Fill by number", ("valeur",), FILL, TARGET, mutative=True),
-    "remplir": Verb("Fill by selector", ("valeur",), FILL, TARGET, mutative=True),
-    "remplir_iframe": Verb("Fill inside a frame", ("selecteur", "valeur"), FILL, FRAME, mutative=True),
-    "touche": Verb("Press a key", ("touche",), (*TARGET, *ANSWER), mutative=True),
+    "cliquer_som": Verb("Click by number", ("id",), CLICK),
+    "cliquer": Verb("Click by selector", ("selecteur",), CLICK),
+    "cliquer_iframe": Verb("Click inside a frame", ("selecteur",), CLICK, FRAME),
+    "cliquer_visuel": Verb("Click where a model sees it", ("description",), CLICK[:2] + ANSWER),
+    "remplir_som": Verb("Fill by number", ("valeur",), FILL, TARGET),
+    "remplir": Verb("Fill by selector", ("valeur",), FILL, TARGET),
+    "remplir_iframe": Verb("Fill inside a frame", ("selecteur", "valeur"), FILL, FRAME),
+    "touche": Verb("Press a key", ("touche",), (*TARGET, *ANSWER)),
     "survoler": Verb("Move the pointer over a target", (), ("force",), TARGET),
-    "glisser": Verb("Drag a target onto another", ("vers",), ANSWER, TARGET, mutative=True),
-    "televerser": Verb("Upload files", ("fichiers",), ANSWER, TARGET, mutative=True),
+    "glisser": Verb("Drag a target onto another", ("vers",), ANSWER, TARGET),
+    "televerser": Verb("Upload files", ("fichiers",), ANSWER, TARGET),
     "defiler": Verb("Scroll", (), (), ("px", *TARGET)),
     "naviguer": Verb("Open a URL", ("url",)),
     "retour": Verb("Go back"),
     "onglet": Verb("Switch to a tab", ("index",)),
     "capturer": Verb("Take a capture", (), ("nom", "som")),
     "numeroter": Verb("Number the controls anew, with no output"),
-    "evaluer": Verb("Run a script in the page", ("script",), (*ASSERTIONS, *ANSWER), mutative=True),
+    "evaluer": Verb("Run a script in the page", ("script",), (*ASSERTIONS, *ANSWER)),
     "attendre": Verb("Wait until a selector is in the DOM", ("selecteur",), ("delai_initial_ms",)),
     "attendre_selecteur_present": Verb("Wait until a selector is visible", ("selecteur",), ("delai_initial_ms",)),
     "attendre_absence": Verb("Wait until a selector is gone or hidden", ("selecteur",), ("delai_initial_ms",)),
@@ -101,9 +100,8 @@ VERBS = {
     "pause": Verb("Wait a fixed time", ("ms",)),
     "nettoyer_overlay": Verb("Hide what covers the page", ("selecteur",)),
     "declencher_scenario": Verb("Run the actions of another file", ("scenario",)),
-    "cdp": Verb("Send one raw CDP command", ("methode",), ("params", *ANSWER), mutative=True),
+    "cdp": Verb("Send one raw CDP command", ("methode",), ("params", *ANSWER)),
 }
-SCRIPTED = ("evaluer", "cdp")
 
 SCENARIO_KEYS = {
     "url": Parameter("text", "The page to open"),

@@ -6,14 +6,6 @@ from typing import Any
 
 MASK = "***"
 SHORT = 6  # A secret shorter than this would match all over a page, so it is masked by field only.
-OWN_KEYS = frozenset(
-    (
-        *("capture", "capture_som", "chemin", "image_diff", "reference", "session"),
-        *("a11y_tree_fichier", "texte_page_fichier", "valeur_fichier"),
-        *("erreur", "type", "effets", "operation_id", "transport", "som_resolution", "niveau_confiance", "verdict"),
-    )
-)
-PAGE_DATA = frozenset(("valeur", "resultat"))
 ENTITIES = {"&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos", "\xa0": "nbsp"}
 ESCAPES = {"\n": "n", "\r": "r", "\t": "t"}
 
@@ -90,19 +82,6 @@ class Redactor:
         if isinstance(value, dict):
             return {self.text(key): self.data(item) for key, item in value.items()}
         return MASK if isinstance(value, int) and len(str(value)) >= SHORT and str(value) in self._secrets else value
-
-    def record(self, value: Any) -> Any:
-        """Mask a result. Its keys, codes and paths are Diwall's own words, and stay."""
-        if not self:
-            return value
-        if isinstance(value, list):
-            return [self.record(item) for item in value]
-        if isinstance(value, dict):
-            return {
-                key: item if key in OWN_KEYS else self.data(item) if key in PAGE_DATA else self.record(item)
-                for key, item in value.items()
-            }
-        return self.text(value) if isinstance(value, str) else value
 
 
 def _as_field(name: str, secret: str) -> re.Pattern[str]:

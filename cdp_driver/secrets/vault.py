@@ -8,11 +8,10 @@ from contextlib import suppress
 
 from cdp_driver.addresses import host_of
 from cdp_driver.errors import Code, Failure, Json
-from cdp_driver.scenario.language import TOTP
+from cdp_driver.scenario.actions import Secret
 from cdp_driver.secrets import store
 from cdp_driver.secrets.redaction import Redactor
 
-TOTP_KEY = "totp_cle"
 HTTP_KEYS = (("http_username", "http_password"), ("username", "password"))
 CODE_MARGIN = 2  # Seconds: a code about to lapse would reach the server too late.
 
@@ -43,12 +42,12 @@ class Vault:
         """Those to which the --secrets file may go."""
         return store.allowed_hosts(self._content(self._file)) if self._file else []
 
-    def for_field(self, action: Json, origin: str, field_name: str | None) -> str:
+    def for_field(self, reference: Secret, origin: str, field_name: str | None) -> str:
         if not (host := host_of(origin)):
             raise Failure(Code.ORIGIN_REFUSED, "The field lies in a file or a sandboxed frame, which has no host.")
-        secret = self._value(host, key_of(action))
-        if action["valeur"] == TOTP:
-            secret = _one_time_code(secret, key_of(action), self._redactor)
+        secret = self._value(host, reference.key)
+        if reference.one_time:
+            secret = _one_time_code(secret, reference.key, self._redactor)
         self._redactor.learn(secret, field_name)
         return secret
 
@@ -88,10 +87,6 @@ class Vault:
         if path not in self._read:
             self._read[path] = store.read_secrets(path)
         return self._read[path]
-
-
-def key_of(action: Json) -> str:
-    return str(action.get("secret_cle", TOTP_KEY))
 
 
 def _one_time_code(seed: str, key: str, redactor: Redactor) -> str:

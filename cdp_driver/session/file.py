@@ -14,7 +14,7 @@ from som.fingerprints import is_exported
 FORMAT = 1
 
 
-class Session(NamedTuple):
+class SavedSession(NamedTuple):
     url: str | None
     cookies: list[Json]
     origins: list[Json]  # Each with `origin`, its storage, and `top`, the origin whose partition it lies in.
@@ -23,7 +23,7 @@ class Session(NamedTuple):
     secrets: list[tuple[str, str]]  # The host and key of those used so far, which stay masked. Never a value.
 
 
-def save_session(path: str, session: Session) -> str:
+def save_session(path: str, session: SavedSession) -> str:
     content = orjson.dumps({"format": FORMAT, **session._asdict()}, option=orjson.OPT_APPEND_NEWLINE)
     if len(content) > limits.SESSION_BYTES:
         message = f"The session is past the limit of {limits.SESSION_BYTES // 2**20} MB, so {path} was left as it was."
@@ -31,7 +31,7 @@ def save_session(path: str, session: Session) -> str:
     return replace_file(path, content)
 
 
-def load_session(path: str) -> Session:
+def load_session(path: str) -> SavedSession:
     content = read_file(path, limits.SESSION_BYTES, Code.BAD_SESSION, "the session file")
     try:
         data = json.loads(content)
@@ -45,7 +45,7 @@ def refused(path: str, reason: object) -> Failure:
     return Failure(Code.BAD_SESSION, f"Cannot resume {path}: {reason}. It was left as it is; save a new session.")
 
 
-def _checked(data: Any) -> Session:
+def _checked(data: Any) -> SavedSession:
     if not isinstance(data, dict):
         raise ValueError("it holds no JSON object")
     if data.get("format", FORMAT) != FORMAT:
@@ -53,7 +53,7 @@ def _checked(data: Any) -> Session:
     state = data.get("storage_state", data)
     if not isinstance(state, dict) or not {"cookies", "origins"} & set(state):
         raise ValueError("it has neither cookies nor origins")
-    session = Session(
+    session = SavedSession(
         data.get("url"),
         state.get("cookies", []),
         state.get("origins", []),

@@ -2,72 +2,74 @@
 
 import re
 
-from cdp_driver.actions.runtime.context import Stage
 from cdp_driver.config import limits
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.page.frame import Frame
 from cdp_driver.page.settle.wait import Wait
-from cdp_driver.run.plan import Plan
+from cdp_driver.page.window import Window
 from cdp_driver.session import storage
-from cdp_driver.session.file import Session, refused, save_session
+from cdp_driver.session.file import SavedSession, refused
 from cdp_driver.tasks import within
+from cdp_driver.text import Redact
 
 SECONDS = 30
 STORED = ("localStorage", "sessionStorage", "databases")
 
 
-async def restore_state(stage: Stage, session: Session, path: str) -> None:
+async def restore_state(window: Window, session: SavedSession, path: str, *, replace: bool) -> tuple[str, ...]:
+    """Gives a sentence for each part that could not be restored. `replace`: each origin's storage is emptied first."""
     states = {place: state for place, state in _by_place(session).items() if any(state.get(key) for key in STORED)}
-    if any(state.get("indexedDB") for state in session.origins):
-        stage.reasons.append("The IndexedDB part of a Playwright storage state is not restored.")
     with within(SECONDS + len(states), "the session to be restored"):
         try:
-            await storage.write_cookies(stage.window, session.cookies)
-            await storage.write_origins(stage.window, states, replace=not stage.options.cdp_url)
+            await storage.write_cookies(window, session.cookies)
+            await storage.write_origins(window, states, replace=replace)
         except Failure as failure:
             if failure.code != Code.INTERNAL:
                 raise
             raise refused(path, failure.message.rstrip(".")) from None
+    foreign = any(state.get("indexedDB") for state in session.origins)
+    return ("The IndexedDB part of a Playwright storage state is not restored.",) if foreign else ()
 
 
-async def restore_view(stage: Stage, session: Session) -> None:
-    tab = stage.tab
+async def restore_scroll(window: Window, session: SavedSession, timeout: float) -> None:
+    tab = window.tab
     if spots := {frame: session.scroll[_key(frame)] for frame in tab.frames.values() if _key(frame) in session.scroll}:
-        watch = Wait(stage.window, stage.options.timeout_ms / 1000)
-        watch.begin()
+        wait = Wait(window, timeout)
+        wait.begin()
         with within(SECONDS, "the page to scroll"):
             await tab.spare(lambda frame: frame.inspect("view.scrollBack", spots[frame], listeners=False), spots)
-        await watch.settle()
+        await wait.settle()
 
 
-async def save(stage: Stage, plan: Plan, path: str) -> tuple[str, list[str]]:
-    """The file, and what could not be put in it. Reading an origin that is no longer open takes the tab away."""
-    tab, redact = stage.tab, stage.redactor.text
+async def read_session(
+    window: Window, resumed: SavedSession | None, numbering: Json | None, redact: Redact, *, may_leave: bool
+) -> tuple[SavedSession, list[str]]:
+    """The session, and what could not be put in it. `may_leave`: the tab may go to origins that it has left."""
+    tab = window.tab
     address, *rest = re.split(r"(?=[?#])", tab.main.url, maxsplit=1)
     url = address + redact("".join(rest)) if address.startswith(("http", "file")) else None
-    numbering, frames = stage.numbers.export(tab), [frame for frame in tab.frames.values() if frame.page_world]
+    frames = [frame for frame in tab.frames.values() if frame.page_world]
     keys = [_key(frame) for frame in frames]
     with within(SECONDS + storage.ORIGIN_SECONDS * limits.SESSION_ORIGINS, "the session to be read"):
         with within(SECONDS, "the page to tell where it is scrolled to"):
             positions = await tab.spare(lambda frame: frame.inspect("view.scrolls", listeners=False), frames)
         scroll = {key: spots for key, spots in zip(keys, positions, strict=True) if spots}
-        cookies = await storage.read_cookies(stage.window)
-        states, missed = await storage.read_origins(stage.window, may_leave=not plan.options.cdp_url)
+        cookies = await storage.read_cookies(window)
+        states, missed = await storage.read_origins(window, may_leave=may_leave)
     # An origin that this call did not visit keeps what it had.
-    earlier = _by_place(plan.session) if plan.session else {}
+    earlier = _by_place(resumed) if resumed else {}
     merged = {place: state for place, state in earlier.items() if place not in states} | states
     origins = [
         {"origin": origin, "top": top} | {key: state.get(key, []) for key in STORED}
         for (origin, top), state in merged.items()
         if any(state.get(key) for key in STORED)
     ]
-    if plan.session and stage.is_blank:
-        url, scroll, numbering = plan.session.url, plan.session.scroll, plan.session.numbering
-    secrets = sorted(plan.vault.used) if plan.vault else []
-    return save_session(path, Session(url, cookies, origins, scroll, numbering, secrets)), missed
+    if resumed and window.is_blank:
+        url, scroll, numbering = resumed.url, resumed.scroll, resumed.numbering
+    return SavedSession(url, cookies, origins, scroll, numbering, []), missed
 
 
-def _by_place(session: Session) -> dict[storage.Place, Json]:
+def _by_place(session: SavedSession) -> dict[storage.Place, Json]:
     known = (state for state in session.origins if state["origin"].startswith("http"))
     return {(state["origin"].rstrip("/"), (state.get("top") or state["origin"]).rstrip("/")): state for state in known}
 

@@ -3,6 +3,8 @@ import re
 import pytest
 
 from cdp_driver.errors import EXIT_CODES, Failure
+from cdp_driver.output import wire
+from cdp_driver.output.outcome import Outcome
 from cdp_driver.run.call import Call
 from guides import lock
 from tests.support.command import Result
@@ -55,8 +57,8 @@ def test_an_earlier_version_passes_and_says_so(monkeypatch):
     monkeypatch.setattr(lock, "EARLIER", ("0.9-abcd",))
     call = Call("shot")
     call.unlock(lock.current_version())
-    assert "guide_perime" not in call.compass
+    assert not call.receipt.stale_guide
     call.unlock("0.9-abcd")
-    assert call.compass["guide_perime"] is True
+    assert wire.result(Outcome(), call.receipt, call.redactor)["boussole"]["guide_perime"] is True
     with pytest.raises(Failure, match="diwall guide"):
         call.unlock("0.9-abce")

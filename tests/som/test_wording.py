@@ -3,12 +3,15 @@ import random
 import orjson
 import pytest
 
-from som.wording import compact, to_wire
+from som.wording import compact, shown
 
 
 def listed(facts):
-    base = {"tag": "A", "role": "link"}
-    return [{"id": n, **to_wire(base | each, str), "boite": [8, 20 * n, 64, 18]} for n, each in enumerate(facts, 1)]
+    return {n: shown({"tag": "A", "role": "link"} | each, str) for n, each in enumerate(facts, 1)}
+
+
+def a_third(marks):
+    return len(orjson.dumps([{"id": n, **mark, "boite": [8, 20 * n, 64, 18]} for n, mark in marks.items()])) // 3
 
 
 def words(chance, count):
@@ -29,8 +32,8 @@ PAGES = {
 @pytest.mark.parametrize("page", PAGES)
 def test_compact_costs_a_third_and_keeps_the_lines_apart(page):
     marks = listed(PAGES[page])
-    text = compact(marks)
-    assert len(orjson.dumps(text)) <= len(orjson.dumps(marks)) / 3
+    text = compact(marks, a_third(marks))
+    assert len(orjson.dumps(text)) <= a_third(marks)
     numbers, lines = zip(*(line.split(" ", 1) for line in text.splitlines()), strict=True)
     assert numbers == tuple(str(n) for n in range(1, 41))
     assert len(set(lines)) == 40
@@ -39,12 +42,12 @@ def test_compact_costs_a_third_and_keeps_the_lines_apart(page):
 def test_compact_gives_states_whole_options_and_how_many_are_left_out():
     options = ["A | B", "C", *(f"Option {n}" for n in range(48))]
     size = {"role": "combobox", "name": "Size", "value": "C", "options": options, "optionCount": 70, "disabled": True}
-    line = compact(listed([size]))
+    line = compact(marks := listed([size]), a_third(marks))
     assert line.startswith("1 combobox Size =C {A \\| B|C|Option 0|")
     assert line.endswith(f"|+{68 - line.count('Option')} more}} [disabled]")
 
 
 def test_a_secret_is_masked_before_the_text_is_cut():
-    name = to_wire({"name": "x" * 75 + "s3cret-value"}, lambda text: text.replace("s3cret-value", "***"))["texte"]
+    name = shown({"name": "x" * 75 + "s3cret-value"}, lambda text: text.replace("s3cret-value", "***"))["name"]
     assert name == "x" * 75 + "***"
-    assert len(to_wire({"name": "😀" * 200}, str)["texte"]) == 80
+    assert len(shown({"name": "😀" * 200}, str)["name"]) == 80

@@ -11,15 +11,15 @@ from cdp_driver.text import cut, quoted
 
 
 async def report_corrections(step: Step) -> None:
-    stage = step.stage
-    for element, index in list(stage.typed.items()):
-        if index == step.index:
+    fills = step.context.history.focused_fills
+    for element, index in list(fills.items()):
+        if index == step.position:
             continue
-        del stage.typed[element]
+        del fills[element]
         with suppress(Gone), trio.move_on_after(ANSWER_SECONDS):
             if not (outcome := await element.call("blur.outcome")):
-                stage.typed[element] = index
+                fills[element] = index
             elif (typed := outcome[0]) != (held := outcome[1]) and not is_reformatted(typed, held, ""):
-                now = quoted(cut(stage.redactor.text(held)))
+                now = quoted(cut(step.redact(held)))
                 fate = f"changed it to {now}" if held else "emptied it: check whether it was taken or dropped"
-                stage.reasons.append(f"When the focus left what action {index} typed, the page {fate}.")
+                step.reasons.append(f"When the focus left what action {index} typed, the page {fate}.")

@@ -2,34 +2,64 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from functools import partial
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, TypeVar
 
+from cdp_driver.actions.click import force_click, guarded_click
 from cdp_driver.actions.runtime.step import NotYet, Step
 from cdp_driver.actions.runtime.target import Target
-from cdp_driver.errors import Code, Failure, Gone, Json
-from cdp_driver.page.frame import Element
+from cdp_driver.errors import Code, Failure, Gone
+from cdp_driver.page.frame import Element, value_of
 from cdp_driver.page.input import pointer
+from cdp_driver.page.input.events import Point
+from cdp_driver.page.settle.wait import Wait
+from cdp_driver.protocol.connection import Session
+from cdp_driver.scenario.actions import Fill, Secret
+from cdp_driver.text import cut, quoted
 
 T = TypeVar("T")
 
 HEARS = "diwallProbe.hears(getEventListeners)"
 
 
+class FieldFacts(TypedDict):
+    """The reply of `fields.inspect`."""
+
+    key: int
+    drawn: int  # The element that a person sees of the field.
+    kind: Literal["text", "editor", "assigned", "select", "toggle", "list", "slider", "file"] | None
+    role: str
+    type: str | None
+    origin: str
+    fieldName: str | None
+    disabled: bool
+    readOnly: bool
+    multiple: bool
+    checked: bool | Literal["mixed"]
+    hidden: bool  # Its text is a password's or a secret's.
+    conduit: bool  # It only takes the keys, for an editor that draws its own text.
+    tucked: bool  # It lies out of sight, under a list or a slider that the page draws.
+    suggests: bool  # It is an autocomplete.
+    box: bool  # It takes one character of a code.
+    aim: NotRequired[pointer.AimReply]
+
+
 class Field(NamedTuple):
     step: Step
+    action: Fill
     target: Target
     element: Element
-    facts: Json
+    facts: FieldFacts
 
     @classmethod
-    async def find(cls, step: Step) -> "Field":
-        target, force = Target(step), step.action.get("force", False)
+    async def find(cls, step: Step, action: Fill) -> "Field":
+        target = Target(step, action.target)
 
         async def attempt() -> Field:
             element = await target.find()
-            options = {"enabled": True, "typing": True, "force": force}
-            facts = await element.call("fields.inspect", None if element.frame.parent else options)
-            field = cls(step, target, element._replace(key=facts["key"]), facts)
+            options = pointer.AimOptions(enabled=True, typing=True, force=action.force)
+            facts: FieldFacts = await element.call("fields.inspect", None if element.frame.parent else options)
+            field = cls(step, action, target, element._replace(key=facts["key"]), facts)
             if facts["kind"] is None:
                 raise field.refusal(
                     f"is no field (its role is {facts['role']}). Click it, or fill the field inside it."
@@ -41,7 +71,7 @@ class Field(NamedTuple):
             found = pointer.Aim.of(facts["aim"]) if "aim" in facts else await pointer.aim(field.drawn, **options)
             if facts["disabled"]:
                 found = pointer.Aim("disabled")
-            if found.state != "ready" and not (force and found.state == "hidden"):
+            if found.state != "ready" and not (action.force and found.state == "hidden"):
                 obstacle = target.obstacle(found)
                 if facts["kind"] == "select" and obstacle.code == Code.HIDDEN:
                     obstacle.message += ' If the page draws a list of its own in its place, add "force": true.'
@@ -52,24 +82,29 @@ class Field(NamedTuple):
 
     @property
     def drawn(self) -> Element:
-        """What a person sees of the field."""
         return self.element._replace(key=self.facts["drawn"])
+
+    @property
+    def keyboard(self) -> Session:
+        """Keys go to the tab, whichever frame has the focus."""
+        return self.step.tab.session
 
     @property
     def text(self) -> str:
         """The value that the action gives, as one text."""
-        value = self.step.action["valeur"]
-        if isinstance(value, list):
-            if len(value) != 1:
-                raise self.refusal("takes one value, not a list.")
-            return str(value[0])
-        return str(value).lower() if isinstance(value, bool) else str(value)
+        value = self.action.value
+        assert not isinstance(value, Secret)
+        if isinstance(value, str):
+            return value
+        if len(value) != 1:
+            raise self.refusal("takes one value, not a list.")
+        return value[0]
 
     @property
     def texts(self) -> list[str]:
         """The same, for a list that may take several."""
-        value = self.step.action["valeur"]
-        return value if isinstance(value, list) and self.facts["multiple"] else [self.text]
+        value = self.action.value
+        return [self.text] if isinstance(value, str | Secret) or not self.facts["multiple"] else list(value)
 
     def ask_if_heard(self) -> Callable[[], Awaitable[bool]]:
         """Sent now, after the call that focuses the field: does the page listen to what is entered there?"""
@@ -83,11 +118,33 @@ class Field(NamedTuple):
 
         return answer
 
-    def refusal(self, reason: str, **evidence: object) -> Failure:
-        return Failure(Code.VALUE_REFUSED, f"{self.target} {reason}", **evidence)
+    async def enter(self, wait: Wait, function: str, *arguments: object) -> Any:
+        """Set the value by a script, and tell the wait whether the page has heard of it."""
+        reply, heard = self.element.world.start(function, self.element.key, *arguments), self.ask_if_heard()
+        outcome = value_of(await reply)
+        wait.heard = self.action.force or await heard()  # A hidden field takes no focus.
+        return outcome
+
+    async def click(self, element: Element) -> None:
+        """Click the field, or one of its options."""
+
+        async def reach() -> tuple[Element, Point]:
+            return element, await self.step.retry(partial(self.target.aim, element, enabled=True))
+
+        if self.action.force:
+            await force_click(self.step, self.target, element)
+        else:
+            await guarded_click(self.step, reach)
+
+    def refusal(self, reason: str, kind: type[Failure] = Failure, **evidence: object) -> Failure:
+        return kind(Code.VALUE_REFUSED, f"{self.target} {reason}", **evidence)
+
+    def lacks_option(self, text: str, options: list[str]) -> Failure:
+        shown = [cut(self.step.redact(option), 200) for option in options]
+        return self.refusal(f"has no option {quoted(cut(text))}. See `options`.", NotYet, options=shown)
 
     async def afterwards(self, read: Callable[[], Awaitable[T]], otherwise: T) -> T:
         """Read back, unless the input has already taken the page away."""
         with suppress(Gone), self.step.handling():
-            return await self.step.stage.tab.unless_navigating(read(), otherwise)
+            return await self.step.tab.unless_navigating(read(), otherwise)
         return otherwise

@@ -2,28 +2,29 @@
 
 from collections.abc import Awaitable, Callable
 
-from cdp_driver.actions.fill import choice as choices
-from cdp_driver.actions.fill import text as texts
+from cdp_driver.actions.fill import aria, native, text
 from cdp_driver.actions.fill.field import Field
 from cdp_driver.actions.runtime.step import Step
-from cdp_driver.scenario.language import SECRET, TOTP
+from cdp_driver.scenario.actions import Fill, Secret
 
-FILLERS: dict[str, Callable[[Field], Awaitable[None]]] = {
-    "text": texts.type_value,
-    "editor": texts.type_value,
-    "assigned": choices.assign,
-    "select": choices.select,
-    "toggle": choices.toggle,
-    "list": choices.pick,
-    "slider": choices.slide,
+FILLERS: dict[str | None, Callable[[Field], Awaitable[None]]] = {
+    "text": text.type_value,
+    "editor": text.type_value,
+    "assigned": native.assign,
+    "select": native.select,
+    "toggle": native.toggle,
+    "list": aria.pick,
+    "slider": aria.slide,
 }
 
 
-async def fill(step: Step) -> None:
-    field = await Field.find(step)
-    if step.action["valeur"] not in (SECRET, TOTP):
+async def fill(step: Step, action: Fill) -> None:
+    field = await Field.find(step, action)
+    if not isinstance(action.value, Secret):
         await FILLERS[field.facts["kind"]](field)
     elif field.facts["kind"] in ("text", "editor"):
-        await texts.type_secret(field)
+        from cdp_driver.actions.fill.secret import type_secret
+
+        await type_secret(field, action.value)
     else:
         raise field.refusal("is no text field, and only those take a secret.")

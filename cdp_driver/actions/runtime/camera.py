@@ -2,15 +2,19 @@
 
 from typing import NamedTuple
 
-from cdp_driver.actions.runtime.context import Stage
+from cdp_driver.actions.runtime.context import Context
+from cdp_driver.actions.runtime.result import NumberedControl, Snapshot
 from cdp_driver.config import limits
-from cdp_driver.errors import Json
-from cdp_driver.files import write_file
 from cdp_driver.page.screenshot import Extent, extent, scale_of, screenshot, secret_rects
 from cdp_driver.page.tab import Tab
 from cdp_driver.tasks import task_group
-from som import marks, wording
+from som import marks
 from som.frames import Rect
+
+CUT = (
+    f"The page is past the limit of a capture ({limits.PAGE_SIDE} px a side, {limits.PAGE_PIXELS // 10**6} million"
+    " pixels): only its start is shown."
+)
 
 
 class Paths(NamedTuple):
@@ -19,20 +23,16 @@ class Paths(NamedTuple):
 
 
 class Camera:
-    """One look at the current tab."""
+    """Pointed at the current tab, for one snapshot."""
 
-    def __init__(self, stage: Stage, tab: Tab, view: Extent, whole: bool) -> None:
-        self._stage, self._tab, self._view, self._whole = stage, tab, view, whole
+    def __init__(self, context: Context, tab: Tab, view: Extent, whole: bool) -> None:
+        self._context, self._redactor, self._tab, self._view, self._whole = context, context.redactor, tab, view, whole
         self.png = b""  # The plain capture, once taken.
 
     @classmethod
-    async def point(cls, stage: Stage, *, whole: bool) -> "Camera":
-        tab = stage.tab
-        view = await extent(tab, whole=whole)
-        if view.cut:
-            size = f"{limits.PAGE_SIDE} px a side, {limits.PAGE_PIXELS // 10**6} million pixels"
-            stage.reasons.append(f"The page is past the limit of a capture ({size}): only its start is shown.")
-        return cls(stage, tab, view, whole)
+    async def point(cls, context: Context, *, whole: bool) -> "Camera":
+        tab = context.window.tab
+        return cls(context, tab, await extent(tab, whole=whole), whole)
 
     @property
     def scale(self) -> float:
@@ -41,29 +41,32 @@ class Camera:
     def box(self, rect: Rect) -> list[int]:
         return rect.box(self._view.area, self.scale)
 
-    async def look(self, paths: Paths | None, *, som: bool) -> Json:
-        """The keys of the result that a capture gives. Without `paths`, no image is taken."""
-        seen: Json = {}
+    async def snapshot(self, paths: Paths | None, *, numbered: bool) -> Snapshot:
+        """Without `paths`, no image is taken."""
+        context = self._context
+        taken = Snapshot(compact=context.options.compact, reasons=(CUT,) if self._view.cut else ())
 
         async def plain(path: str) -> None:
+            nonlocal taken
             self.png = await self.picture()
-            seen["capture"] = self._save(path, self.png)
+            taken = taken._replace(path=context.files.save_capture(path, self.png))
 
         async with task_group() as nursery:
             # The browser encodes the image while the page is being numbered, unless either would disturb the other.
-            if paths and som and not self._whole and not self._stage.redactor:
+            if paths and numbered and not self._whole and not self._redactor:
                 nursery.start_soon(plain, paths.plain)
             elif paths:
                 await plain(paths.plain)
-            found = await self.number() if som else None
+            found = (
+                await context.numbers.renew(self._tab, self._view.area if self._whole else None) if numbered else None
+            )
             if found and paths:
                 await marks.prepare_overlay(self._tab, found, self._view.area)
-        if found and paths:
-            seen["capture_som"] = self._save(paths.numbered, await self._numbered_picture())
-        return seen | (self._listed(found) if found else {})
-
-    async def number(self) -> marks.Survey:
-        return await self._stage.numbers.renew(self._tab, self._view.area if self._whole else None)
+        if not found:
+            return taken
+        path = paths and context.files.save_capture(paths.numbered, await self._numbered_picture())
+        controls = (NumberedControl(n, mark.facts, self.box(mark.rect)) for n, mark in enumerate(found.marks, 1))
+        return taken._replace(numbered_path=path, controls=tuple(controls))
 
     async def picture(self) -> bytes:
         # Asked before and after, since the page may move while the image is taken.
@@ -78,7 +81,7 @@ class Camera:
         return mask(png, [(x - 2, y - 2, width + 4, height + 4) for x, y, width, height in boxes])
 
     async def _secrets(self) -> list[Rect]:
-        redactor = self._stage.redactor
+        redactor = self._redactor
         return await secret_rects(self._tab, self._tab.main, redactor.spans, redactor.holds) if redactor else []
 
     async def _numbered_picture(self) -> bytes:
@@ -88,22 +91,6 @@ class Camera:
         finally:
             if world := self._tab.main.own_world:
                 world.start("overlay.erase")
-
-    def _save(self, path: str, png: bytes) -> str:
-        self._stage.captures.append(write_file(path, png))
-        return self._stage.captures[-1]
-
-    def _listed(self, found: marks.Survey) -> Json:
-        redact = self._stage.redactor.text
-        listed = [
-            {"id": number, **wording.to_wire(mark.facts, redact), "boite": self.box(mark.rect)}
-            for number, mark in enumerate(found.marks, 1)
-        ]
-        if not self._stage.options.compact:
-            return {"elements_som": listed}
-        # Once it is part of a line, a short secret can no longer be told from other text.
-        values = [{"valeur": self._stage.redactor.data(mark["valeur"])} if "valeur" in mark else {} for mark in listed]
-        return {"som_texte": wording.compact([mark | value for mark, value in zip(listed, values, strict=True)])}
 
 
 def _swept(before: list[Rect], after: list[Rect]) -> list[Rect]:

@@ -1,5 +1,6 @@
 """The latest numbering of each tab, and how ids were resolved against it."""
 
+from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from cdp_driver.errors import Json
@@ -11,20 +12,29 @@ if TYPE_CHECKING:
     from som.numbering import Numbering
 
 
+class Resolution(Enum):
+    """Which numbering an id was taken to mean."""
+
+    MARKED = auto()  # One of this very document.
+    RESUMED = auto()  # That of a resumed session.
+    UNSEEN = auto()  # A fresh one, since there was no other.
+    RAW = auto()  # A fresh one, on request.
+
+
 class Reference(NamedTuple):
     document: str
     numbering: "Numbering"
     whole: bool  # It covers the page, not the viewport.
 
     @property
-    def resolution(self) -> str:
-        return "stable" if self.numbering.marked else "empreinte"
+    def resolution(self) -> Resolution:
+        return Resolution.MARKED if self.numbering.marked else Resolution.RESUMED
 
 
 class Numbers:
     def __init__(self) -> None:
         self.wanted = False  # Fingerprints take time, so they are taken only for someone who will use a number.
-        self.resolution: str | None = None
+        self.resolution: Resolution | None = None
         self.drifted: list[int] = []
         self._outside: dict[str, int] = {}  # How many controls lay out of view, by document.
         self._references: dict[str, Reference] = {}

@@ -1,25 +1,31 @@
 """From a selector to its one element, or to the reason why there is none."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from typing import TypedDict
 
 from cdp_driver.actions.runtime.step import NotYet
-from cdp_driver.errors import Code, Failure, Json
+from cdp_driver.errors import Code, Failure
 from cdp_driver.page.frame import Element, Frame
-from cdp_driver.text import cut
-
-Redact = Callable[[str], str]
+from cdp_driver.page.input.pointer import Brief
 
 
-async def matches(frame: Frame, selector: str) -> Json:
-    """How many elements fit (`present`), how many are visible (`shown`), and if one is not faded out (`seen`)."""
-    found: Json = await frame.call("query.find", selector)
-    if found.get("invalid"):
-        message = f'{selector} is not a valid selector. Use CSS, with :has-text("…"), or text=….'
-        raise Failure(Code.NOT_FOUND, message)
+class Matches(TypedDict):
+    present: int
+    shown: int
+    seen: bool  # One of those shown is not faded out.
+    key: int | None  # The element, if only one is shown, or only one is there.
+    candidates: list[Brief]
+
+
+async def matches(frame: Frame, selector: str) -> Matches:
+    reply = await frame.call("query.find", selector)
+    if reply.get("invalid"):
+        raise Failure(Code.NOT_FOUND, f'{selector} is not a valid selector. Use CSS, with :has-text("…"), or text=….')
+    found: Matches = reply
     return found
 
 
-async def select(frame: Frame, selector: str, redact: Redact) -> Element:
+async def select(frame: Frame, selector: str) -> Element:
     world = await frame.world()
     found = await matches(frame, selector)
     if not found["present"]:
@@ -29,20 +35,15 @@ async def select(frame: Frame, selector: str, redact: Redact) -> Element:
         raise NotYet(Code.HIDDEN, f"{found['present']} elements fit {selector}, and none is visible.")
     if found["key"] is None:
         message = f"{found['shown']} visible elements fit {selector}. Narrow it, or act by number."
-        raise NotYet(Code.AMBIGUOUS, message, candidats=[evidence(one, redact) for one in found["candidates"]])
+        raise NotYet(Code.AMBIGUOUS, message, candidates=found["candidates"])
     return Element(frame, world, found["key"])
 
 
-async def enter_frames(frame: Frame, path: list[str], redact: Redact) -> Frame:
+async def enter_frames(frame: Frame, path: Iterable[str]) -> Frame:
     for selector in path:
-        owner = await select(frame, selector, redact)
+        owner = await select(frame, selector)
         inner = [child for child in list(frame.children) if (await child.owner()).key == owner.key]
         if not inner:
             raise NotYet(Code.NOT_FOUND, f"{selector} is not a frame.")
         frame = inner[0]
     return frame
-
-
-def evidence(brief: Json, redact: Redact) -> Json:
-    names = {"selector": "selecteur", "role": "role", "name": "texte", "context": "contexte"}
-    return {name: cut(redact(brief[key])) for key, name in names.items() if brief.get(key)}

@@ -1,14 +1,18 @@
-"""One action under way: its deadline, the account that it gives, and the wait that belongs to it."""
+"""One action under way: its deadline, its input, the wait for what that sets off, and what it has to tell."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
 from typing import TypeVar
 
 import trio
 
-from cdp_driver.actions.runtime.context import Stage
-from cdp_driver.errors import Failure, Gone, Json
+from cdp_driver.actions.runtime.context import Context
+from cdp_driver.actions.runtime.result import Details, Evaluation, StepResult
+from cdp_driver.errors import Failure, Gone
+from cdp_driver.page.effects import Effect
 from cdp_driver.page.settle.wait import CLICK_DEBOUNCE_MS, Wait
+from cdp_driver.page.tab import Tab
+from cdp_driver.scenario.actions import Action
 from cdp_driver.tasks import within
 
 T = TypeVar("T")
@@ -20,27 +24,57 @@ class NotYet(Failure):
     """A failure that waiting may mend."""
 
 
+class NotSent(Failure):
+    """A failure in the middle of an input, before any of it has reached the page."""
+
+
 class Step:
-    def __init__(self, stage: Stage, index: int, action: Json) -> None:
-        self.stage, self.index, self.action = stage, index, action
-        self.timeout: float = action.get("timeout_ms", stage.options.timeout_ms) / 1000
-        self.deadline: float = trio.current_time() + self.timeout
-        self.account: Json = {}
-        self.effects: list[str] = []
-        self.sent = False  # Its input has left, so the server may have changed.
+    def __init__(self, context: Context, position: int, action: Action) -> None:
+        self.context, self.position, self._action = context, position, action
+        self.window, self.options, self.redact = context.window, context.options, context.redactor.text
+        self.timeout: float = (action.timeout_ms or context.options.timeout_ms) / 1000
+        self._began = trio.current_time()
+        self._deadline = self._began + self.timeout
+        self._sent = False
+        self.effects: list[Effect] = []
+        self.details = Details()
+        self.reasons: list[str] = []  # Only for what the caller must attend to.
+        self.evaluation: Evaluation | None = None
+
+    @property
+    def tab(self) -> Tab:
+        return self.window.tab
+
+    def result(self, *, done: bool) -> StepResult:
+        return StepResult(
+            position=self.position,
+            action=self._action,
+            done=done,
+            input_sent=self._sent,
+            duration_ms=round((trio.current_time() - self._began) * 1000),
+            effects=tuple(self.effects),
+            details=self.details.copy(),
+            reasons=tuple(self.reasons),
+            evaluation=self.evaluation,
+        )
+
+    # Time
 
     @property
     def late(self) -> bool:
-        return trio.current_time() >= self.deadline
+        return trio.current_time() >= self._deadline
 
     def extend(self, seconds: float) -> None:
-        self.deadline = max(self.deadline, trio.current_time() + seconds)
+        self._deadline = max(self._deadline, trio.current_time() + seconds)
 
-    @contextmanager
-    def answering(self) -> Iterator[None]:
-        seconds = max(self.deadline - trio.current_time(), ANSWER_SECONDS)
-        with within(seconds, "the page to answer: a script or a pending navigation keeps it busy"):
-            yield
+    def answering(self) -> AbstractContextManager[None]:
+        """Bounds a question to the page by what is left of the timeout."""
+        seconds = max(self._deadline - trio.current_time(), ANSWER_SECONDS)
+        return within(seconds, "the page to answer: a script or a pending navigation keeps it busy")
+
+    def handling(self) -> AbstractContextManager[None]:
+        """Bounds the page's handling of an input, which has a whole timeout of its own."""
+        return within(max(self.timeout, ANSWER_SECONDS), "the page to take the input: a script keeps it busy")
 
     async def retry(self, attempt: Callable[[], Awaitable[T]]) -> T:
         """Try until the timeout, then fail for the last reason. An attempt must send no input."""
@@ -55,12 +89,42 @@ class Step:
             await trio.sleep(pause)
             pause = min(pause * 1.5, 0.15)
 
-    def wait(self, debounce_ms: int = CLICK_DEBOUNCE_MS) -> Wait:
-        """Call it just before the input."""
-        asks = self.action["type"].startswith(("cliquer", "touche"))
-        wait = Wait(self.stage.window, self.timeout, debounce_ms, asks=asks)
+    # Input
+
+    def mark_sent(self) -> None:
+        """The input has reached the page, so the server may have changed. This is never taken back."""
+        self._sent = True
+
+    @contextmanager
+    def sending(self) -> Iterator[None]:
+        """For an input that may be swallowed, and so is marked afterwards. One that is cut short may have arrived."""
+        try:
+            with self.handling():
+                yield
+        except BaseException as error:
+            if not isinstance(error, NotSent):
+                self.mark_sent()
+            raise
+
+    @asynccontextmanager
+    async def acting(
+        self, debounce_ms: int = CLICK_DEBOUNCE_MS, *, scripted: bool = False, asks: bool = False
+    ) -> AsyncIterator[Wait]:
+        """The block sends the input; what that sets off is then seen through. `scripted`: it starts with a script."""
+        wait = self.begin_wait(debounce_ms, asks=asks)
+        with self.sending():
+            if not scripted:
+                await wait.ready()
+            yield wait
+        self.mark_sent()
+        await self.settle(wait)
+
+    # What the input sets off
+
+    def begin_wait(self, debounce_ms: int = CLICK_DEBOUNCE_MS, *, asks: bool = False) -> Wait:
+        """Call it just before the input. `asks`: a click or a key, whose websocket message is likely to be answered."""
+        wait = Wait(self.window, self.timeout, debounce_ms, asks=asks)
         wait.begin()
-        self.sent = True
         return wait
 
     async def settle(self, wait: Wait) -> None:
@@ -68,25 +132,10 @@ class Step:
             await wait.settle()
         finally:
             self.record(wait)
-        await self.stage.finish_downloads(self.timeout)
+        await self.context.finish_downloads(self.timeout)
 
     def record(self, wait: Wait) -> None:
         self.effects += [effect for effect in wait.effects if effect not in self.effects]
-        self.stage.note(wait)
         if wait.unsettled:
-            self.account["attente_abandonnee"] = wait.unsettled
-
-    @asynccontextmanager
-    async def acting(self, debounce_ms: int = CLICK_DEBOUNCE_MS, *, scripted: bool = False) -> AsyncIterator[Wait]:
-        """The block sends the input; what that sets off is then seen through. `scripted`: it starts with a script."""
-        wait = self.wait(debounce_ms)
-        with self.handling():
-            if not scripted:
-                await wait.ready()
-            yield wait
-        await self.settle(wait)
-
-    @contextmanager
-    def handling(self) -> Iterator[None]:
-        with within(max(self.timeout, ANSWER_SECONDS), "the page to take the input: a script keeps it busy"):
-            yield
+            self.context.history.note(wait, self.tab.main.document)
+            self.details["gave_up"] = wait.unsettled

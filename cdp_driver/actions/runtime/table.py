@@ -1,73 +1,54 @@
-"""From an action's name to the function that does it. A family is imported when one of its actions runs."""
+"""From an action to the function that does it. A verb's module is imported only if a scenario uses it."""
 
 from collections.abc import Awaitable, Callable
 from importlib import import_module
 
-import trio
-
 from cdp_driver.actions.runtime.step import Step
-from cdp_driver.errors import Failure, Json
+from cdp_driver.page.window import Answer
+from cdp_driver.scenario import actions as act
 
-FUNCTIONS = {
-    "cliquer_som": "click.click",
-    "cliquer": "click.click",
-    "cliquer_iframe": "click.click",
-    "cliquer_visuel": "visual_click.click_described",
-    "remplir_som": "fill.verb.fill",
-    "remplir": "fill.verb.fill",
-    "remplir_iframe": "fill.verb.fill",
-    "touche": "gestures.press_key",
-    "survoler": "gestures.hover",
-    "glisser": "drag.drag",
-    "defiler": "gestures.scroll",
-    "televerser": "upload.upload",
-    "naviguer": "navigate.navigate",
-    "retour": "navigate.back",
-    "onglet": "navigate.switch_tab",
-    "capturer": "capture.capture",
-    "numeroter": "capture.number",
-    "nettoyer_overlay": "capture.hide_overlay",
-    "evaluer": "evaluate.run_script",
-    "cdp": "evaluate.send_command",
-    "attendre": "wait.for_selector",
-    "attendre_selecteur_present": "wait.for_selector",
-    "attendre_absence": "wait.for_selector",
-    "attendre_url": "wait.for_url",
-    "attendre_texte": "wait.for_text",
-    "attendre_navigation": "wait.for_navigation",
-    "attendre_reseau_calme": "wait.for_quiet_network",
-    "pause": "wait.pause",
+Function = Callable[[Step, act.Action], Awaitable[None]]
+
+# Each function takes the step and an action of that class; a test holds the two together.
+FUNCTIONS: dict[type[act.Action], str] = {
+    act.Click: "click.click",
+    act.VisualClick: "visual_click.click_described",
+    act.Fill: "fill.verb.fill",
+    act.Press: "press.press_key",
+    act.Hover: "hover.hover",
+    act.Drag: "drag.drag",
+    act.Scroll: "scroll.scroll",
+    act.Upload: "upload.upload",
+    act.Navigate: "navigate.navigate",
+    act.GoBack: "navigate.back",
+    act.SwitchTab: "navigate.switch_tab",
+    act.Capture: "capture.capture",
+    act.Renumber: "capture.renumber",
+    act.HideOverlay: "hide_overlay.hide_overlay",
+    act.Evaluate: "evaluate.run_script",
+    act.SendCommand: "send_command.send_command",
+    act.WaitForElement: "wait.for_element",
+    act.WaitForUrl: "wait.for_url",
+    act.WaitForText: "wait.for_text",
+    act.WaitForNavigation: "wait.for_navigation",
+    act.WaitForQuietNetwork: "wait.for_quiet_network",
+    act.Pause: "wait.pause",
 }
-ONLOOKERS = ("wait", "capture")
 
 
-def prepare(actions: list[Json]) -> None:
-    """Import what the steps will need. Meant for the time in which the browser loads the page."""
-    for family in {FUNCTIONS[action["type"]].rpartition(".")[0] for action in actions}:
-        import_module(f"cdp_driver.actions.{family}")
+def function_for(kind: type[act.Action]) -> Function:
+    module, _, name = FUNCTIONS[kind].rpartition(".")
+    function: Function = getattr(import_module(f"cdp_driver.actions.{module}"), name)
+    return function
 
 
-async def perform(step: Step) -> Json:
-    """Run a step, and return its account."""
-    began, stage, action = trio.current_time(), step.stage, step.action
-    family, name = FUNCTIONS[action["type"]].rsplit(".", 1)
-    function: Callable[[Step], Awaitable[None]] = getattr(import_module(f"cdp_driver.actions.{family}"), name)
-    if family not in ONLOOKERS:
-        stage.before = stage.whereabouts()
-    stage.window.answer = {"accept": action["dialogue"] == "accepter"} if "dialogue" in action else {}
-    if "reponse" in action:
-        stage.window.answer["promptText"] = action["reponse"]
-    try:
-        await function(step)
-        if stage.typed:
+async def perform(step: Step, action: act.Action) -> None:
+    history = step.context.history
+    if not action.passive:
+        history.before_last_action = step.window.position
+    with step.window.answering(Answer(action.accepts_dialog, action.prompt_text)):
+        await function_for(type(action))(step, action)
+        if history.focused_fills:
             from cdp_driver.actions.fill.blur import report_corrections
 
             await report_corrections(step)
-    except Failure:
-        if step.sent:
-            step.account["effets"] = step.effects or ["aucun"]
-        raise
-    finally:
-        stage.window.answer = {}
-    head = {"index": step.index, "type": action["type"], "duree_ms": round((trio.current_time() - began) * 1000)}
-    return head | step.account | {"effets": step.effects or ["aucun"]}

@@ -1,60 +1,56 @@
-"""The target of an action, by number or by selector, and the point at which it can be hit."""
+"""The target of an action: the element that its locator leads to, and the point at which that can be hit."""
 
-from cdp_driver.actions.runtime.selectors import enter_frames, evidence, select
+from typing import Literal, Unpack
+
+from cdp_driver.actions.runtime.numbers import Resolution
+from cdp_driver.actions.runtime.result import Hit
+from cdp_driver.actions.runtime.selectors import enter_frames, select
 from cdp_driver.actions.runtime.step import NotYet, Step
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.page.frame import Element, Frame
 from cdp_driver.page.input import pointer
 from cdp_driver.page.input.events import Point
 from cdp_driver.page.screenshot import extent
-from som.wording import cut, to_wire
+from cdp_driver.scenario.actions import Locator, Number
+from cdp_driver.text import cut
 
 LOOK_AGAIN = "Nothing was done. Look again with --som, and use the new number."
 
 
 class Target:
-    def __init__(self, step: Step, spec: Json | None = None, account_key: str = "cible") -> None:
-        self._step, self._spec, self._account_key = step, spec or step.action, account_key
-        self._redact = step.stage.redactor.text
+    def __init__(self, step: Step, locator: Locator, detail: Literal["target", "destination"] = "target") -> None:
+        """`detail` is where the step's result names the element."""
+        self._step, self._locator, self._detail, self._numbers = step, locator, detail, step.context.numbers
         # A number belongs to the document of this moment, however long the retries take.
-        self._tab = tab = step.stage.tab
-        self._document = tab.main.document
-        self._reference = None if step.stage.options.raw_numbers else step.stage.numbers.reference(tab)
+        self._tab = step.tab
+        self._document = step.tab.main.document
+        self._reference = None if step.options.raw_numbers else self._numbers.reference(step.tab)
         self._pinned: Element | None = None
 
-    @classmethod
-    def of(cls, step: Step) -> "Target | None":
-        """For an action whose target is optional."""
-        return cls(step) if "id" in step.action or "selecteur" in step.action else None
-
     def __str__(self) -> str:
-        return f"Number {self._spec['id']}" if "id" in self._spec else str(self._spec["selecteur"])
+        return f"Number {self._locator.value}" if isinstance(self._locator, Number) else self._locator.text
 
     async def find(self) -> Element:
-        spec = self._spec
-        if "id" in spec:
-            element = await self._by_number(spec["id"])
+        locator = self._locator
+        if isinstance(locator, Number):
+            element = await self._by_number(locator.value)
         else:
-            path = spec.get("iframe_chemin") or ([spec["iframe_selecteur"]] if "iframe_selecteur" in spec else [])
-            frame = await enter_frames(self._step.stage.tab.main, path, self._redact)
-            element = await select(frame, spec["selecteur"], self._redact)
+            element = await select(await enter_frames(self._step.tab.main, locator.frames), locator.text)
         # Not waited for: its reply comes before that of whatever is next asked of the element.
-        element.world.start("aim.describe", element.key).then(self._name)
+        element.world.start("aim.describe", element.key).then(self._note_hit)
         return element
 
-    def _name(self, reply: Json) -> None:
+    def _note_hit(self, reply: Json) -> None:
         if "exceptionDetails" not in reply:
-            mark = to_wire(reply["result"]["value"], self._redact)
-            named = {key: self._spec[key] for key in ("id", "selecteur") if key in self._spec}
-            self._step.account[self._account_key] = named | {"role": mark["role"], "texte": mark["texte"]}
+            self._step.details[self._detail] = Hit(self._locator, reply["result"]["value"])
 
-    async def aim(self, element: Element, **options: bool) -> Point:
+    async def aim(self, element: Element, **options: Unpack[pointer.AimOptions]) -> Point:
         found = await pointer.aim(element, **options)
         if found.state != "ready":
             raise self.obstacle(found)
         return found.point
 
-    async def reach(self, **options: bool) -> tuple[Element, Point]:
+    async def reach(self, **options: Unpack[pointer.AimOptions]) -> tuple[Element, Point]:
         async def attempt() -> tuple[Element, Point]:
             element = await self.find()
             return element, await self.aim(element, **options)
@@ -62,40 +58,40 @@ class Target:
         return await self._step.retry(attempt)
 
     def obstacle(self, found: pointer.Aim) -> Failure:
-        if found.state == "gone" and "id" in self._spec:
+        if found.state == "gone" and isinstance(self._locator, Number):
             return (Failure if self._pinned else NotYet)(Code.NUMBER_LOST, f"{self} has left the page. {LOOK_AGAIN}")
         if found.state == "gone":
             return NotYet(Code.NOT_FOUND, f"{self} keeps leaving the page.")
         if found.state == "disabled":
             return NotYet(Code.DISABLED, f"{self} is disabled. Do first what the page needs to enable it.")
         if found.cover:
-            cover = evidence(found.cover, self._redact)
-            name = cover["selecteur"] + (f' "{cover["texte"]}"' if "texte" in cover else "")
-            message = f"{self} is covered by {name}. Close that, or hide it with nettoyer_overlay."
-            return NotYet(Code.HIDDEN, message, couvert_par=cover)
+            selector, name = (cut(self._step.redact(text)) for text in (found.cover["selector"], found.cover["name"]))
+            cover = f'{selector} "{name}"' if name else selector
+            message = f"{self} is covered by {cover}. Close that, or hide it with nettoyer_overlay."
+            return NotYet(Code.HIDDEN, message, covered_by=found.cover)
         state = "keeps moving" if found.state == "moving" else "is not visible. Open what holds it first"
         return NotYet(Code.HIDDEN, f"{self} {state}.")
 
     async def _by_number(self, number: int) -> Element:
         from som.numbering import Lost, resolve
 
-        stage, tab, reference = self._step.stage, self._tab, self._reference
-        fresh = "brut" if stage.options.raw_numbers else "brut_sans_reference"
-        stage.numbers.resolution = reference.resolution if reference else fresh
-        if stage.tab is not tab or tab.main.document != self._document:
+        numbers, options, tab, reference = self._numbers, self._step.options, self._tab, self._reference
+        fresh = Resolution.RAW if options.raw_numbers else Resolution.UNSEEN
+        numbers.resolution = reference.resolution if reference else fresh
+        if self._step.tab is not tab or tab.main.document != self._document:
             raise Failure(Code.NUMBER_LOST, f"The page was replaced before number {number} could be used. {LOOK_AGAIN}")
         if self._pinned:
             return self._pinned
-        whole = reference.whole if reference else stage.options.full_page
+        whole = reference.whole if reference else options.full_page
         area = (await extent(tab, whole=True)).area if whole else None
         try:
             found = await resolve(tab, reference and reference.numbering, number, area)
         except Lost as lost:
-            candidates = [{"texte": cut(self._redact(text), 160)} for text in lost.candidates[:10]]
+            candidates = [cut(self._step.redact(text), 160) for text in lost.candidates[:10]]
             kind = Failure if lost.final else NotYet
-            raise kind(Code.NUMBER_LOST, f"{self}: {lost}. {LOOK_AGAIN}", candidats=candidates) from None
-        if found.drifted and number not in stage.numbers.drifted:
-            stage.numbers.drifted.append(number)
+            raise kind(Code.NUMBER_LOST, f"{self}: {lost}. {LOOK_AGAIN}", records=candidates) from None
+        if found.drifted and number not in numbers.drifted:
+            numbers.drifted.append(number)
         assert isinstance(found.frame, Frame)
         element = await found.frame.element(found.key)
         if not reference:

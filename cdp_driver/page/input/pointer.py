@@ -1,10 +1,10 @@
 """Aim at an element through its frames, and click it. An outcome that may change is a value, not an error."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple, NotRequired, TypedDict, Unpack
 
-from cdp_driver.errors import Gone, Json
+from cdp_driver.errors import Gone
 from cdp_driver.page.frame import Element
 from cdp_driver.page.input.events import Point, delivered, mouse
 from cdp_driver.page.tab import Tab
@@ -13,13 +13,48 @@ from cdp_driver.protocol.connection import Reply
 ALIGNMENTS = ("center", "end", "start")
 
 
+AimState = Literal["ready", "gone", "hidden", "disabled", "moving", "covered"]
+# "spoilt": the press only blurred a field, and that kept the click from following.
+Verdict = Literal["hit", "miss", "spoilt"]
+
+
+class Brief(TypedDict):
+    """An element, as a message names it."""
+
+    selector: str
+    role: str
+    name: str
+    context: NotRequired[str]
+
+
+class AimOptions(TypedDict, total=False):
+    force: bool  # Something may cover it.
+    enabled: bool  # It must be enabled.
+    typing: bool  # Its own label or placeholder may cover it.
+    passive: bool  # No click follows, so a control inside it may be hit.
+    stay: bool  # Nothing is scrolled.
+
+
+class AimReply(TypedDict):
+    state: AimState
+    points: NotRequired[list[Point]]
+    scrolled: NotRequired[bool]
+    cover: NotRequired[Brief]
+
+
+class Pressed(TypedDict):
+    verdict: Verdict | None  # None if the target's frame saw no press.
+    slid: bool  # The target has moved since the aim.
+    spoilt: bool
+
+
 class Aim(NamedTuple):
-    state: str  # ready, gone, hidden, disabled, moving or covered
+    state: AimState
     point: Point = (0, 0)
-    cover: Json | None = None
+    cover: Brief | None = None
 
     @classmethod
-    def of(cls, outcome: Json) -> "Aim":
+    def of(cls, outcome: AimReply) -> "Aim":
         """From what the top document says."""
         if outcome["state"] != "ready":
             return cls(outcome["state"], cover=outcome.get("cover"))
@@ -27,10 +62,7 @@ class Aim(NamedTuple):
         return cls("ready", (x, y))
 
 
-async def aim(element: Element, **options: bool) -> Aim:
-    """Options: `force`, `enabled` (it must be), `typing` (its own decorations may cover it), `passive` (no click
-    follows, so a control inside it may be hit), `stay` (no scrolling).
-    """
+async def aim(element: Element, **options: Unpack[AimOptions]) -> Aim:
     found = await _aim_once(element, options)
     if element.frame.parent and not options.get("stay"):
         # The frame itself may lie out of view, or under a sticky bar of the page around it.
@@ -41,8 +73,8 @@ async def aim(element: Element, **options: bool) -> Aim:
     return found
 
 
-async def _aim_once(element: Element, options: Json) -> Aim:
-    outcome = await element.call("aim.aim", options)
+async def _aim_once(element: Element, options: Mapping[str, object]) -> Aim:
+    outcome: AimReply = await element.call("aim.aim", options)
     *framed, top = element.frame.lineage()
     if framed and outcome.get("scrolled"):
         # The scroll has to reach the other processes, and the browser routes input by what was last drawn.
@@ -77,11 +109,11 @@ def guarding(tab: Tab, element: Element) -> Iterator[Reply]:
             world.start("guard.disarm")
 
 
-async def press_on(tab: Tab, element: Element, point: Point, button: str) -> Json:
+async def press_on(tab: Tab, element: Element, point: Point, button: str) -> Pressed:
     """The `verdict` is "miss" if the press would have landed on something else. The page then saw nothing of it."""
     mouse(tab.session, "mouseMoved", point)
     await delivered(mouse(tab.session, "mousePressed", point, button, 1))
-    pressed: Json = {"verdict": "hit", "slid": False, "spoilt": False}
+    pressed: Pressed = {"verdict": "hit", "slid": False, "spoilt": False}
     with suppress(Gone):  # The press alone may navigate.
         pressed = await tab.unless_navigating(element.call("touch.pressed"), pressed)
         if pressed["verdict"] is None:
@@ -89,15 +121,15 @@ async def press_on(tab: Tab, element: Element, point: Point, button: str) -> Jso
     return pressed
 
 
-async def click(tab: Tab, element: Element, point: Point, button: str, times: int) -> str:
-    """Gives "hit"; "miss"; or "spoilt", if the press only blurred a field, and that kept the click from following."""
+async def click(tab: Tab, element: Element, point: Point, button: str, times: int) -> Verdict:
     with guarding(tab, element) as armed:
         await armed
         pressed = await press_on(tab, element, point, button)
-        verdict: str = "spoilt" if pressed["spoilt"] else pressed["verdict"]
+        landed = pressed["verdict"] or "hit"
+        verdict: Verdict = "spoilt" if pressed["spoilt"] else landed
         with suppress(Gone):
             if pressed["slid"] and (again := await aim(element, stay=True, enabled=True)).state == "ready":
-                point, verdict = again.point, pressed["verdict"]
+                point, verdict = again.point, landed
             if verdict == "spoilt":
                 await element.frame.call("guard.swallow")  # The release would click what holds the target.
         last = mouse(tab.session, "mouseReleased", point, button, 1)
@@ -118,7 +150,7 @@ async def hover(tab: Tab, element: Element, point: Point) -> bool:
     return True
 
 
-async def _verdict_elsewhere(tab: Tab, element: Element) -> str:
+async def _verdict_elsewhere(tab: Tab, element: Element) -> Verdict:
     """The target's frame saw no press. Unless another swallowed it, it went where it was aimed: a second is unsafe."""
     others = [frame for frame in tab.frames.values() if frame.own_world and frame is not element.frame]
     return "miss" if "miss" in await tab.spare(lambda frame: frame.call("guard.verdict"), others, 1) else "hit"

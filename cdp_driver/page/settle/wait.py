@@ -6,6 +6,7 @@ from contextlib import suppress
 import trio
 
 from cdp_driver.errors import Code, Failure, Gone, Json, ProtocolError
+from cdp_driver.page.effects import Effect
 from cdp_driver.page.frame import Frame, value_of
 from cdp_driver.page.network import LONGEST_PATIENCE, Request
 from cdp_driver.page.tab import Tab
@@ -68,16 +69,16 @@ class Wait:
         return self._tab.network.changes != self._traffic or self._tab.network.sockets.used
 
     @property
-    def effects(self) -> list[str]:
+    def effects(self) -> list[Effect]:
         window, tab = self._window, self._tab
         frames_moved = any(self._documents.get(key, now) != now for key, now in self._documents_of(tab).items())
         downloaded = len(window.downloads) > self._downloads
         seen = {
-            "navigation": tab.navigations != self._navigations or frames_moved,
-            "dom": self._begun and self._changed and tab.main.document == self._documents[tab.id],
-            "dialogue": window.dialog_count > self._dialogs,
-            "onglet": tab.closed or any(t.documents or not downloaded for t in window.tabs[self._tabs :]),
-            "telechargement": downloaded,
+            Effect.NAVIGATION: tab.navigations != self._navigations or frames_moved,
+            Effect.DOM: self._begun and self._changed and tab.main.document == self._documents[tab.id],
+            Effect.DIALOG: window.dialog_count > self._dialogs,
+            Effect.TAB: tab.closed or any(t.documents or not downloaded for t in window.tabs[self._tabs :]),
+            Effect.DOWNLOAD: downloaded,
         }
         return [effect for effect, happened in seen.items() if happened]
 

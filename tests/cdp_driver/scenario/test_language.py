@@ -1,13 +1,14 @@
 """The validator, the JSON Schema and the table of functions all speak the same language."""
 
 import json
-from importlib import import_module
+from typing import get_type_hints
 
 import pytest
 from jsonschema import Draft202012Validator
 
-from cdp_driver.actions.runtime.table import FUNCTIONS
+from cdp_driver.actions.runtime.table import FUNCTIONS, function_for
 from cdp_driver.errors import Failure
+from cdp_driver.scenario.build import build_action
 from cdp_driver.scenario.language import KEYS, SCENARIO_KEYS, VERBS
 from cdp_driver.scenario.load import load_scenario
 from cdp_driver.scenario.schema import json_schema
@@ -16,6 +17,7 @@ BY_KIND = {"integer": 1, "flag": True, "object": {}, "target": {"id": 2}, "texts
 ODD = [None, True, -5, 1.5, 10**9, "", "x", "7", "yes", [], [""], [True], {}, {"id": 1, "selecteur": "a"}]
 # A schema knows neither the files on disk nor the names of keys.
 BEYOND_A_SCHEMA = ("fichiers", "touche")
+PERFORMED = sorted(set(VERBS) - {"declencher_scenario"})
 SCHEMA = Draft202012Validator(json_schema())
 
 
@@ -42,9 +44,9 @@ def disagreements(documents):
 
 
 def test_every_action_has_its_function():
-    assert set(FUNCTIONS) == set(VERBS) - {"declencher_scenario"}
-    for family, name in (path.split(".") for path in FUNCTIONS.values()):
-        assert callable(getattr(import_module(f"cdp_driver.actions.{family}"), name))
+    assert {type(build_action(least(name))) for name in PERFORMED} == set(FUNCTIONS)
+    for kind in FUNCTIONS:
+        assert get_type_hints(function_for(kind))["action"] is kind
     assert {key for verb in VERBS.values() for key in verb.keys} == set(KEYS)
 
 
@@ -54,7 +56,7 @@ def test_the_command_prints_a_valid_schema(diwall):
     assert printed == json_schema()
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize("name", PERFORMED)
 def test_schema_and_validator_agree_on_an_action_s_keys(name):
     action = least(name)
     assert accepted(action)

@@ -8,6 +8,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
+from cdp_driver.output.wire import masked
 from cdp_driver.secrets.redaction import Redactor
 from tests.support.command import do, js
 from tests.support.secrets import fill_secret, leaks, store
@@ -85,7 +86,7 @@ def test_a_short_secret_is_masked_under_its_field_name_only():
 
 def test_the_words_of_the_result_stay_when_a_secret_spells_them():
     result = {"erreur": "element_masque", "capture": "/tmp/element/a.png", "element": "an element"}
-    assert knowing("element").record(result) == result | {"element": "an ***"}
+    assert masked(result, knowing("element")) == result | {"element": "an ***"}
 
 
 @pytest.mark.parametrize(("seed", "extra"), [(1, []), (2, ["--trace-complet"]), (3, ["--compact"])])

@@ -1,0 +1,40 @@
+"""Type a secret. It goes in by a script of its own document: key events could follow the focus into another."""
+
+from cdp_driver.actions.fill.field import Field
+from cdp_driver.actions.fill.readback import is_only_grouped
+from cdp_driver.actions.fill.text import no_focus, read_back, selected_text, start_selecting
+from cdp_driver.keyboard import NAMED
+from cdp_driver.page.frame import value_of
+from cdp_driver.page.input.events import delivered, press
+from cdp_driver.page.settle.wait import TYPING_DEBOUNCE_MS
+from cdp_driver.scenario.actions import Secret
+
+
+async def type_secret(field: Field, reference: Secret) -> None:
+    step, vault = field.step, field.step.context.vault
+    assert vault
+    secret = vault.for_field(reference, field.facts["origin"], field.facts["fieldName"])
+    if field.facts["box"] and len(secret) > 1:
+        await _spread_secret(field, secret)
+        return
+    async with step.acting(TYPING_DEBOUNCE_MS, scripted=True):
+        if not await field.element.call("fields.typeSecret", secret, secrecy="secret"):
+            raise no_focus(field)
+        await delivered(press(field.keyboard, NAMED["shift"]))  # For a form that checks itself on keyup.
+        got = await read_back(field, secret)
+    # A form that sends itself once the code is complete may empty the field afterwards.
+    if got != secret and (field.facts["type"] == "password" or not is_only_grouped(secret, got)):
+        raise field.refusal("did not take the secret whole. Check its format and its length.")
+
+
+async def _spread_secret(field: Field, secret: str) -> None:
+    world = field.element.world
+    async with field.step.acting(TYPING_DEBOUNCE_MS, scripted=True):
+        await selected_text(field, start_selecting(field))
+        for index, character in enumerate(secret):
+            if index:
+                await field.element.frame.call("activity.nextFrame")
+            if not value_of(await world.start("fields.typeInBox", character, not index, secrecy="secret")):
+                raise field.refusal("takes one character, and the page did not lead on to a box for each of the rest.")
+            await delivered(press(field.keyboard, NAMED["shift"]))
+    field.step.details["boxes"] = len(secret)

@@ -1,0 +1,21 @@
+"""Move the pointer over a target."""
+
+from cdp_driver.actions.runtime.step import Step
+from cdp_driver.actions.runtime.target import Target
+from cdp_driver.errors import Code, Failure
+from cdp_driver.page.input import pointer
+from cdp_driver.page.settle.wait import TYPING_DEBOUNCE_MS
+from cdp_driver.scenario.actions import Hover
+
+
+async def hover(step: Step, action: Hover) -> None:
+    target = Target(step, action.target)
+    while True:
+        element, point = await target.reach(force=action.force, passive=True)
+        # A tooltip or a menu comes later than what follows a click.
+        async with step.acting(TYPING_DEBOUNCE_MS):
+            arrived = await pointer.hover(step.tab, element, point)
+        if arrived or action.force:
+            return
+        if step.late:
+            raise Failure(Code.HIDDEN, f"{target} moved from under the pointer at each try.")

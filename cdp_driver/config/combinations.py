@@ -1,0 +1,44 @@
+"""Options that are each sound, and do not go together."""
+
+import os
+
+from cdp_driver.config.options import Options
+from cdp_driver.errors import Code, Failure
+
+OTHER_FORMATS = (".jpg", ".jpeg", ".webp", ".gif", ".pdf")
+
+
+def check_combination(options: Options, source: str | None) -> None:
+    """`source` is the file that the scenario, or a batch's URLs, came from."""
+    at_launch = options.proxy or options.certificate or options.ignore_tls_errors or options.transport == "pipe"
+    named = *named_paths(options), options.secrets, options.certificate, options.cdp_url
+    clashes = {
+        "An option that names a file or a browser is empty, as an unset variable is": "" in named,
+        "--proxy, --certificat, --ignore-tls-errors and the pipe are set when a browser starts, so --cdp-url "
+        "cannot take them": options.cdp_url and at_launch,
+        "--output asks for an image, and --no-capture for none": options.output and not options.capture,
+        "A capture is a PNG, and --output names another format": (options.output or "").lower().endswith(OTHER_FORMATS),
+        "--trace-complet needs --trace FILE": options.complete_trace and not options.trace,
+        "One file is named for two purposes, and would be overwritten": _overwrites(options, source),
+    }
+    for clash, found in clashes.items():
+        if found:
+            raise Failure(Code.BAD_USAGE, f"{clash}.")
+
+
+def _overwrites(options: Options, source: str | None) -> bool:
+    written = [os.path.realpath(path) for path in written_files(options)]
+    read = {os.path.realpath(path) for path in (options.secrets, options.certificate, source) if path}
+    # The one file that may be both read and written is a session.
+    if options.resume_session:
+        read |= {os.path.realpath(options.resume_session)} - {os.path.realpath(options.save_session or os.devnull)}
+    return len({*written} - read) < len(written)
+
+
+def written_files(options: Options) -> list[str]:
+    return [path for path in (options.output, options.trace, options.save_session) if path is not None]
+
+
+def named_paths(options: Options) -> list[str]:
+    """Those that the caller chose, and that no clean-up may remove."""
+    return written_files(options) + [path for path in (options.output_dir, options.resume_session) if path is not None]

@@ -1,0 +1,165 @@
+"""What a call came to, as values. A refused call loads this too, so it imports nothing that needs a browser."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from cdp_driver.errors import Failure
+
+if TYPE_CHECKING:
+    from cdp_driver.actions.runtime.numbers import Resolution
+    from cdp_driver.actions.runtime.result import Snapshot, StepResult
+    from cdp_driver.page.downloads import SavedFile
+    from cdp_driver.page.network import Response
+    from cdp_driver.page.window import Dialog
+
+Cap = Literal["max_actions", "max_pages"]  # As in the settings.
+
+
+class Receipt(NamedTuple):
+    """What is known of the call itself, whatever its command did."""
+
+    operation_id: str
+    tool: str
+    began: float  # Since the epoch.
+    duration_ms: int | None = None
+    url: str | None = None
+    intention: str | None = None
+    actions: tuple[str, ...] | None = None
+    stale_guide: bool = False
+    transport: str | None = None
+    stealth: bool = False
+    journal_fault: str | None = None
+    trace_fault: str | None = None
+
+
+class OpenTab(NamedTuple):
+    url: str
+    current: bool
+
+
+class PageState(NamedTuple):
+    """Where a visit ended, and what its pages did on their own."""
+
+    pages_visited: int
+    blocks: tuple[str, ...]  # For each document that looked like a firewall's, why.
+    ignores_blocks: bool
+    resolution: "Resolution | None"
+    drifted: tuple[int, ...]
+    dialogs: "tuple[Dialog, ...]"
+    dialog_count: int
+    downloads: "tuple[SavedFile, ...]"
+    download_count: int
+    exceptions: tuple[str, ...]
+    console_errors: tuple[str, ...]
+    console_flooded: bool
+    silent_frames: bool
+    tabs_refused: int
+    # Of the current tab, if there still is one.
+    url: str | None = None
+    response: "Response | None" = None
+    blocked: bool = False
+    tabs: tuple[OpenTab, ...] = ()
+    out_of_view: int = 0
+    unsettled: str | None = None
+    lost: bool = False
+
+
+class Excerpt(NamedTuple):
+    value: object
+    file: str | None = None  # It holds the whole, if `value` is only the start.
+
+
+class SignIn(NamedTuple):
+    doubt: str | None  # Why the page does not look signed in.
+
+
+class Look(NamedTuple):
+    title: str = ""
+    sign_in: SignIn | None = None  # None if no indicator was given.
+    snapshot: "Snapshot | None" = None
+    tree: Excerpt | None = None
+    text: Excerpt | None = None
+    kept_navigating: bool = False
+
+
+class Evaluated(NamedTuple):
+    position: int
+    script: str
+    value: Excerpt
+
+
+class Cutoff(NamedTuple):
+    cap: Cap
+    skipped: range
+
+
+class Drift(NamedTuple):
+    saved_url: str
+    reached_url: str
+
+
+class SessionReport(NamedTuple):
+    """How a session was resumed, and how one was saved."""
+
+    unrestored: tuple[str, ...] = ()  # A sentence for each part that could not be restored.
+    drift: Drift | None = None
+    path: str | None = None
+    missed: tuple[str, ...] = ()  # The parts that could not be saved.
+    answers_form: bool = False
+    unsaved: str | None = None  # Why it was not saved, in a call that had already failed.
+
+
+class ModelUse(NamedTuple):
+    backend: str
+    name: str
+    remote: bool
+
+
+class Comparison(NamedTuple):
+    """What `watch` adds."""
+
+    reference: str | None = None
+    verdict: Literal["stable", "drift", "regression", "viewport_mismatch"] | None = None
+    ratio: float | None = None
+    picture: str | None = None
+    regions: Sequence[object] = ()
+    description: tuple[bool, str] | None = None  # Whether a model sees a change, and its words.
+    reasons: tuple[str, ...] = ()
+
+
+class BatchItem(NamedTuple):
+    position: int
+    url: str
+
+
+class BatchTotals(NamedTuple):
+    urls: int
+    failures: tuple[str, ...]  # The code of each.
+
+
+class Outcome(NamedTuple):
+    failure: Failure | None = None
+    page: PageState | None = None  # None if no page was opened.
+    look: Look = Look()
+    steps: "tuple[StepResult, ...]" = ()  # The last may be the one that failed.
+    evaluations: tuple[Evaluated, ...] = ()
+    cutoff: Cutoff | None = None
+    session: SessionReport = SessionReport()
+    mutated: bool = False
+    captures: tuple[str, ...] = ()
+    models: tuple[ModelUse, ...] = ()
+    comparison: Comparison = Comparison()
+    reply: object = None  # To the one command of `cdp`.
+    batch_item: BatchItem | None = None
+    batch_totals: BatchTotals | None = None
+
+    @property
+    def exit_code(self) -> int:
+        if self.failure:
+            return self.failure.exit_code
+        return int(self.comparison.verdict == "regression" or bool(self.batch_totals and self.batch_totals.failures))
+
+    @property
+    def is_printed(self) -> bool:
+        """A batch has printed a line for each URL, and adds one of its own only if it failed as a whole."""
+        return bool(self.failure or not self.batch_totals)

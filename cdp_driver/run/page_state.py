@@ -1,0 +1,37 @@
+"""Note where a visit ended, and what its pages did on their own."""
+
+from cdp_driver.actions.runtime.context import Context
+from cdp_driver.output.firewall import Firewall
+from cdp_driver.output.outcome import OpenTab, PageState
+
+
+def page_state(context: Context, firewall: Firewall) -> PageState:
+    window, numbers = context.window, context.numbers
+    state = PageState(
+        pages_visited=window.pages_visited,
+        blocks=tuple(firewall.blocks.values()),
+        ignores_blocks=context.options.ignore_waf,
+        resolution=numbers.resolution,
+        drifted=tuple(numbers.drifted),
+        dialogs=tuple(window.dialogs),
+        dialog_count=window.dialog_count,
+        downloads=tuple(download.saved for download in window.downloads if download.saved),
+        download_count=len(window.downloads),
+        exceptions=tuple(window.console.exceptions),
+        console_errors=tuple(window.console.errors),
+        console_flooded=window.console.flooded,
+        silent_frames=any(tab.silent_frames for tab in window.tabs),
+        tabs_refused=window.tabs_refused,
+    )
+    if not window.open_tabs:
+        return state._replace(lost=True)
+    tab = window.tab
+    return state._replace(
+        url=tab.main.url if tab.documents or tab.main.url != "about:blank" else None,
+        response=tab.response,
+        blocked=tab.main.document in firewall.blocks,
+        tabs=tuple(OpenTab(other.main.url, other is tab) for other in window.open_tabs),
+        out_of_view=numbers.outside(tab),
+        unsettled=context.history.unsettled.get(tab.main.document),
+        lost=bool(tab.session.ended),
+    )

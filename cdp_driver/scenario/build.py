@@ -1,0 +1,133 @@
+"""From a checked scenario's wire words to typed values. Nothing after this module reads those words."""
+
+from typing import NamedTuple, NotRequired, TypedDict
+
+from cdp_driver.config.options import Options
+from cdp_driver.errors import Json
+from cdp_driver.scenario import actions as act
+from cdp_driver.scenario.check import check_action
+from cdp_driver.scenario.language import SECRET, TOTP
+from cdp_driver.scenario.parse import parse
+
+TOTP_KEY = "totp_cle"
+BUTTONS: dict[str, act.Button] = {"gauche": "left", "droit": "right", "milieu": "middle"}
+ELEMENT_STATES: dict[str, act.ElementState] = {
+    "attendre": "present",
+    "attendre_selecteur_present": "visible",
+    "attendre_absence": "absent",
+}
+# The keys of a scenario that stand for an option, each with that option's field.
+OPTION_KEYS = {
+    "url": "url",
+    "intention": "intention",
+    "auth_indicator": "auth_indicator",
+    "auth_indicator_negative": "auth_indicator_negative",
+    "wait_until": "wait_until",
+    "som_brut": "raw_numbers",
+    "http_credentials": "http_credentials",
+}
+
+
+class Scenario(NamedTuple):
+    options: Options  # The caller's, with the scenario's own where the caller gave none.
+    actions: tuple[act.Action, ...]
+
+
+class Common(TypedDict):
+    type: str
+    timeout_ms: int | None
+    accepts_dialog: NotRequired[bool]
+    prompt_text: str | None
+
+
+def build_scenario(words: Json, options: Options) -> Scenario:
+    own = {field: words[key] for key, field in OPTION_KEYS.items() if key in words and not getattr(options, field)}
+    return Scenario(options._replace(**own), tuple(map(build_action, words["actions"])))
+
+
+def build_command(method: str, params: str) -> act.Action:
+    """The one action of `diwall cdp`. Raises ValueError."""
+    return build_action(check_action({"type": "cdp", "methode": method, "params": parse(params.encode(), yaml=False)}))
+
+
+def build_action(words: Json) -> act.Action:
+    common = Common(type=words["type"], timeout_ms=words.get("timeout_ms"), prompt_text=words.get("reponse"))
+    if "dialogue" in words:
+        common["accepts_dialog"] = words["dialogue"] == "accepter"
+    force = words.get("force", False)
+    button, count = BUTTONS[words.get("bouton", "gauche")], 2 if words.get("double") else 1
+    match words["type"]:
+        case "cliquer_som" | "cliquer" | "cliquer_iframe":
+            return act.Click(**common, target=_locator(words), button=button, count=count, force=force)
+        case "cliquer_visuel":
+            return act.VisualClick(**common, description=words["description"], button=button, count=count)
+        case "remplir_som" | "remplir" | "remplir_iframe":
+            return act.Fill(**common, target=_locator(words), value=_value(words), force=force)
+        case "touche":
+            return act.Press(**common, chord=words["touche"], target=_optional_locator(words))
+        case "survoler":
+            return act.Hover(**common, target=_locator(words), force=force)
+        case "glisser":
+            return act.Drag(**common, target=_locator(words), destination=_locator(words["vers"]))
+        case "televerser":
+            return act.Upload(**common, target=_locator(words), paths=tuple(words["fichiers"]))
+        case "defiler":
+            return act.Scroll(**common, pixels=words.get("px"), target=_optional_locator(words))
+        case "naviguer":
+            return act.Navigate(**common, url=words["url"].strip())
+        case "retour":
+            return act.GoBack(**common)
+        case "onglet":
+            return act.SwitchTab(**common, index=words["index"])
+        case "capturer":
+            return act.Capture(**common, name=words.get("nom", ""), numbered=words.get("som", False))
+        case "numeroter":
+            return act.Renumber(**common)
+        case "nettoyer_overlay":
+            return act.HideOverlay(**common, selector=words["selecteur"])
+        case "evaluer":
+            return act.Evaluate(**common, script=words["script"], assertion=_assertion(words))
+        case "cdp":
+            return act.SendCommand(**common, method=words["methode"], params=words.get("params"))
+        case "attendre" | "attendre_selecteur_present" | "attendre_absence":
+            state, delay = ELEMENT_STATES[words["type"]], words.get("delai_initial_ms", 0)
+            return act.WaitForElement(**common, selector=words["selecteur"], state=state, delay_ms=delay)
+        case "attendre_texte":
+            return act.WaitForText(**common, text=words["texte"])
+        case "attendre_url":
+            return act.WaitForUrl(**common, part=words["motif"], must_change=words.get("attendre_changement", False))
+        case "attendre_navigation":
+            return act.WaitForNavigation(**common)
+        case "attendre_reseau_calme":
+            return act.WaitForQuietNetwork(**common)
+        case "pause":
+            return act.Pause(**common, milliseconds=words["ms"])
+    raise AssertionError(f"the language has the action {words['type']}, and nothing builds it")
+
+
+def _locator(words: Json) -> act.Locator:
+    if "id" in words:
+        return act.Number(words["id"])
+    frames = [words["iframe_selecteur"]] if "iframe_selecteur" in words else words.get("iframe_chemin", ())
+    return act.Selector(words["selecteur"], tuple(frames))
+
+
+def _optional_locator(words: Json) -> act.Locator | None:
+    return _locator(words) if "id" in words or "selecteur" in words else None
+
+
+def _value(words: Json) -> str | tuple[str, ...] | act.Secret:
+    value = words["valeur"]
+    if value in (SECRET, TOTP):
+        return act.Secret(words.get("secret_cle", TOTP_KEY), one_time=value == TOTP)
+    if isinstance(value, list):
+        return tuple(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _assertion(words: Json) -> act.Assertion | None:
+    if "attendu" in words:
+        return act.Assertion("equals", words["attendu"])
+    if "contient" in words:
+        return act.Assertion("contains", words["contient"])
+    return act.Assertion("matches", words["motif"]) if "motif" in words else None
