@@ -3,18 +3,22 @@
 import base64
 import os
 import shlex
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import anyio
 import httpx
 import orjson
+from PIL import Image
 
 from vision.errors import VisionError, excerpt
 from vision.host import parse_host
+from vision.images import encode
+from vision.locate import locate
 from vision.scale import QWEN_2_5, THOUSANDTHS, View
 
-DEFAULT_MODEL = "qwen3-vl:2b"
+DEFAULT_MODEL = "qwen3-vl:2b-instruct"  # Without -instruct, the tag names the variant that thinks.
 LOOKUP_SECONDS = 30.0
 CHAT_SECONDS = 600.0  # Loading a model and reading an image takes minutes on a small CPU.
 
@@ -22,6 +26,7 @@ _VIEWS = {"qwen25vl": QWEN_2_5}  # By the family that the server reports, which 
 _CONTEXT_TOKENS = 8192  # Two images and the longest reply.
 _REPLY_TOKENS = 512
 _THINKING_REPLY_TOKENS = 4096  # Some models think although told not to.
+_TEST_BOX = (840, 440, 1120, 600)  # Off the centre, where a guess would land.
 
 
 class Ollama:
@@ -78,12 +83,16 @@ class Ollama:
         reply = await self._request("/api/chat", body, CHAT_SECONDS)
         message = self._field(reply, "message", dict)
         content: str = self._field(message, "content", str)
-        if not content.strip() and message.get("thinking"):
+        complete = reply.get("done_reason") != "length" and reply.get("done") is not False
+        if not content.strip() and (thinking := self._field(message, "thinking", str)):
+            # The parser of a thinking variant ignores `think: false`, and files the whole reply as thought.
+            if complete and _is_json_object(thinking):
+                return str(thinking)
             raise VisionError(
                 f"{self.name} only thought, and gave no answer. "
                 "Choose a variant that does not think (an -instruct tag) with --llm-modele."
             )
-        if reply.get("done_reason") == "length" or reply.get("done") is False:
+        if not complete:
             raise VisionError(
                 f"The reply of {self.name} was cut short: {excerpt(content)}. "
                 "Try again, or choose another model with --llm-modele."
@@ -162,11 +171,24 @@ class Ollama:
 
 
 async def diagnose(name: str | None) -> str:
-    """One line on a working local set-up. Sends no image, and contacts nothing but loopback."""
+    """One line on a local set-up that works: the model is asked to find a box. Contacts nothing but loopback."""
     model = Ollama(name, allow_remote=False)
     version = await model.version()
-    await model.prepare()
-    return f"Ollama {version}, {model.name} has vision"
+    picture = Image.new("RGB", (1280, 720), "white")
+    picture.paste("red", _TEST_BOX)
+    began = time.monotonic()
+    x, y = await locate(model, encode(picture), "the red box")
+    left, top, right, bottom = _TEST_BOX
+    if not (left <= x < right and top <= y < bottom):
+        raise VisionError(f"{model.name} answers, but it missed the only box in a test picture. Choose another model.")
+    return f"Ollama {version}, {model.name} found the box in a test picture in {time.monotonic() - began:.0f} s"
+
+
+def _is_json_object(text: str) -> bool:
+    try:
+        return isinstance(orjson.loads(text), dict)
+    except orjson.JSONDecodeError:
+        return False
 
 
 def _has_cloud_tag(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""A real Ollama on a free loopback port, cloud features off, with one model that sees and one that does not."""
+"""A real Ollama on a free loopback port, cloud features off, with models that see and one that does not."""
 
 import os
 import socket
@@ -13,6 +13,9 @@ import pytest
 TEMPLATE = '''TEMPLATE """<|im_start|>{{ range .Messages }}User:{{ .Content }}<end_of_utterance>
 {{ end }}Assistant:"""'''
 MODELS = {"seeing": ["language.gguf", "projector.gguf"], "blind": ["language.gguf"]}
+# The small model's weights behind the reply parsers of the default model and of its thinking variant.
+PARSERS = ("qwen3-vl-instruct", "qwen3-vl-thinking")
+MODELS |= dict.fromkeys(PARSERS, MODELS["seeing"])
 
 
 async def wait_until_up(server, address, log):
@@ -42,7 +45,8 @@ def server_address():
                 anyio.run(wait_until_up, server, address, log, backend="trio")
                 for name, files in MODELS.items():
                     recipe = Path(home, name)
-                    recipe.write_text("".join(f'FROM "{cache / "gguf" / file}"\n' for file in files) + TEMPLATE)
+                    sources = "".join(f'FROM "{cache / "gguf" / file}"\n' for file in files)
+                    recipe.write_text(sources + (f"PARSER {name}\n" if name in PARSERS else "") + TEMPLATE)
                     subprocess.run([program, "create", name, "-f", recipe], env=env, check=True, timeout=300)
                 yield address
             finally:

@@ -43,9 +43,9 @@ def record_replies(model, monkeypatch):
     return replies
 
 
-@pytest.mark.parametrize("word", ["Play", "Quit"])
-async def test_the_model_reads_a_word_that_only_the_image_holds(word):
-    model = local("seeing")
+@pytest.mark.parametrize(("name", "word"), [("qwen3-vl-instruct", "Play"), ("qwen3-vl-thinking", "Quit")])
+async def test_the_model_reads_a_word_that_only_the_image_holds(name, word):
+    model = local(name)
     reply = json.loads(await model.ask(READ, [sign(word)], WORD))
     assert word.lower() in reply["word"].lower()
     assert (model.images_sent, model.remote) == (1, False)
@@ -132,5 +132,6 @@ def test_the_command_clicks_where_the_model_says_or_nowhere(diwall, site, server
         assert site.told == []
 
 
-async def test_diagnose_names_the_version_and_the_model():
-    assert re.fullmatch(r"Ollama \d+\.\d+\.\d+, seeing has vision", await ollama.diagnose("seeing"))
+async def test_diagnose_does_not_pass_a_model_that_cannot_aim():
+    with pytest.raises(VisionError, match=r"missed the only box|did not find|out of bounds|not a position|cut short"):
+        await ollama.diagnose("seeing")

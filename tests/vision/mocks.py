@@ -3,7 +3,7 @@
 with MockOllama() as server:
     server.answer({"found": True, "x": 500, "y": 250})
     ...  # run something with server.env in its environment
-    assert server.images[0].size == (1280, 720)
+    assert len(server.images) == 1
 """
 
 import base64
@@ -125,7 +125,7 @@ class MockOllama(_MockModel):
         super().__init__()
         self.env = {"OLLAMA_HOST": self.url}
         self.models = {}
-        self.install("qwen3-vl:2b")
+        self.install("qwen3-vl:2b-instruct")
 
     def install(self, name, family="qwen3vl", capabilities=("completion", "vision"), remote_host=None):
         origin = {"remote_host": remote_host, "remote_model": "large"} if remote_host else {}

@@ -7,7 +7,7 @@ from vision.models import open_model
 
 pytestmark = pytest.mark.anyio
 
-SIZES = [(1280, 720), (375, 812), (3840, 2160), (1280, 6000)]
+SIZES = [(1280, 720), (375, 812), (3840, 2160), (1280, 6000), (400, 400)]
 
 
 def local(name=None):
@@ -42,8 +42,7 @@ async def test_thousandths(ollama, family, size):
     ollama.answer(aim(1000))
     sent = await assert_hits(local("mine"), ollama, size)
     assert sent.width / sent.height == pytest.approx(size[0] / size[1], rel=0.005)
-    assert sent.width <= size[0]
-    assert sent.width * sent.height <= 1280 * 32 * 32
+    assert 1024 <= sent.width * sent.height / 32**2 <= 1280 or max(sent.size) == 2048
     assert "from 0 to 1000" in ollama.prompts[0]
 
 
@@ -53,7 +52,7 @@ async def test_qwen_2_5_gets_whole_patches_and_answers_in_pixels(ollama, size):
     ollama.answer(aim())
     sent = await assert_hits(local("renamed"), ollama, size)
     assert (sent.width % 28, sent.height % 28) == (0, 0)
-    assert sent.width * sent.height <= 1280 * 28 * 28
+    assert 1024 <= sent.width * sent.height / 28**2 <= 1280
     assert "in pixels" in ollama.prompts[0]
 
 
@@ -69,14 +68,13 @@ async def test_claude_answers_in_pixels(claude, size):
 async def test_the_end_of_the_scale_is_the_last_pixel(ollama):
     ollama.answer({"found": True, "x": 1000, "y": 1000})
     assert await locate(local(), blank(), "the corner") == (1279, 719)
-    assert ollama.images[0].size == (1280, 720)
 
 
 async def test_a_point_in_the_padding_is_out_of_bounds(ollama):
     ollama.install("renamed", "qwen25vl")
-    ollama.answer({"found": True, "x": 1280, "y": 300})
+    ollama.answer({"found": True, "x": 1000, "y": 300})
     with pytest.raises(VisionError, match="out of bounds"):
-        await locate(local("renamed"), blank(), "a button")
+        await locate(local("renamed"), blank((2044, 100)), "a button")
 
 
 async def test_a_reply_in_a_code_fence_is_read(ollama):

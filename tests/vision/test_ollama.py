@@ -1,3 +1,6 @@
+import json
+from contextlib import nullcontext
+
 import pytest
 
 from tests.vision.mocks import DROP, HANG, MockOllama, MockServer, Response
@@ -32,7 +35,7 @@ async def test_the_request(ollama, monkeypatch):
     assert (chat.body["stream"], chat.body["think"], chat.body["options"]["temperature"]) == (False, False, 0)
     assert chat.body["format"]["required"] == ["found", "x", "y"]
     assert "authorization" not in chat.headers
-    assert (model.backend, model.name, model.remote, model.images_sent) == ("local", "qwen3-vl:2b", False, 2)
+    assert (model.backend, model.name, model.remote, model.images_sent) == ("local", "qwen3-vl:2b-instruct", False, 2)
 
 
 @pytest.mark.parametrize("variable", ["HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"])
@@ -158,8 +161,24 @@ async def test_a_model_that_thinks_gets_room_for_it(ollama):
     assert thinker > plain
 
 
-async def test_diagnose(ollama):
-    assert await diagnose(None) == "Ollama 0.24.0, qwen3-vl:2b has vision"
+@pytest.mark.parametrize(
+    ("thinking", "ending", "taken"),
+    [(json.dumps(CENTRE), "stop", True), (json.dumps(CENTRE), "length", False), ("It is at 500, 500.", "stop", False)],
+)
+async def test_a_reply_filed_as_thought_counts_if_it_is_whole_json(ollama, thinking, ending, taken):
+    reply = {"message": {"content": "", "thinking": thinking}, "done": True, "done_reason": ending}
+    ollama.overrides["/api/chat"] = Response(200, reply)
+    with nullcontext() if taken else pytest.raises(VisionError, match="only thought"):
+        assert await click(local()) == (100, 50)
+
+
+async def test_diagnose_asks_a_real_question(ollama):
+    ollama.answer({"found": True, "x": 765, "y": 720})
+    assert (await diagnose(None)).startswith("Ollama 0.24.0, qwen3-vl:2b-instruct found the box")
+    [image] = ollama.images
+    assert image.getpixel((image.width * 765 // 1000, image.height * 720 // 1000)) == (255, 0, 0)
+    ollama.answer(CENTRE)
+    with pytest.raises(VisionError, match="missed the only box"):
+        await diagnose(None)
     with pytest.raises(VisionError, match="ollama pull other"):
         await diagnose("other")
-    assert "/api/chat" not in ollama.paths

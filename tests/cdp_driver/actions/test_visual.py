@@ -51,7 +51,9 @@ def claude(diwall):
         yield server
 
 
-@pytest.mark.parametrize(("llm", "name"), [("local", "qwen3-vl:2b"), ("local", "older"), ("claude", "claude-x")])
+@pytest.mark.parametrize(
+    ("llm", "name"), [("local", "qwen3-vl:2b-instruct"), ("local", "older"), ("claude", "claude-x")]
+)
 def test_each_convention_hits_the_target_of_a_scaled_and_scrolled_view(diwall, site, ollama, claude, llm, name):
     ollama.install("older", family="qwen25vl")
     ollama.answer(in_pixels if name == "older" else in_thousandths)

@@ -140,7 +140,7 @@ def test_a_model_describes_the_change_and_sees_neither_secrets_nor_excluded_zone
         [0, 0, 255],
         [0, 0, 0],
     ]
-    assert diwall.journal()[1]["modeles"] == [{"llm": "local", "modele": "qwen3-vl:2b", "hors_machine": False}]
+    assert diwall.journal()[1]["modeles"] == [{"llm": "local", "modele": "qwen3-vl:2b-instruct", "hors_machine": False}]
 
 
 def test_no_reference_is_saved_from_a_scenario_that_a_cap_stopped(diwall, site):
