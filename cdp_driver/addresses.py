@@ -73,6 +73,17 @@ def host_of(url: str) -> str | None:
 
     try:
         parts = urlsplit(url)
-        return (parts.hostname or "").encode("idna").decode() if parts.scheme in ("http", "https") else None
+        return _in_ascii(parts.hostname or "") if parts.scheme in ("http", "https") else None
     except ValueError:
         return None
+
+
+def _in_ascii(host: str) -> str:
+    """By UTS 46, as browsers do. Python's own codec is older, and turns straße.example into strasse.example."""
+    if host.isascii():
+        return host
+    import idna
+
+    # Not `idna.encode`, which refuses names that browsers open, such as those with an underscore or an emoji.
+    labels = idna.uts46_remap(host, std3_rules=False).split(".")
+    return ".".join(label if label.isascii() else f"xn--{label.encode('punycode').decode()}" for label in labels)

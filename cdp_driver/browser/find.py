@@ -16,6 +16,10 @@ PLAYWRIGHT_BROWSERS = ("chromium-*/*/chrome", "chromium-*/*/*.app/Contents/MacOS
 APPLICATIONS = ("Chromium", "Google Chrome", "Microsoft Edge")
 INSTALL = "sudo apt-get install chromium-headless-shell (macOS: brew install --cask google-chrome)"
 
+# An older Chromium does not show closed shadow roots, so a secret in one would not be blacked out.
+MINIMUM_VERSION = 140
+MINIMUM_PLAYWRIGHT_BUILD = 1187  # Playwright's own number for Chromium 140, which ends the name of its folder.
+
 
 def find_browser() -> str:
     if named := os.environ.get("DIWALL_BROWSER"):
@@ -28,23 +32,34 @@ def find_browser() -> str:
     raise Failure(Code.NO_BROWSER, f"No Chromium was found. Set DIWALL_BROWSER, or run: {INSTALL}")
 
 
+def check_version(product: str) -> None:
+    """Refuse a browser that is too old, given its product, such as Chrome/156.0.8078.1."""
+    if (found := re.search(r"/(\d+)\.", product)) and int(found[1]) < MINIMUM_VERSION:
+        fix = f"Update it, name another with DIWALL_BROWSER, or run: {INSTALL}"
+        raise Failure(Code.NO_BROWSER, f"{product} is too old: Diwall needs Chromium {MINIMUM_VERSION} or later. {fix}")
+
+
 def _candidates() -> Iterator[str]:
     for names, patterns in ((SHELLS, PLAYWRIGHT_SHELLS), (BROWSERS, PLAYWRIGHT_BROWSERS)):
         yield from names
         yield from (os.path.join(folder, name) for folder in FOLDERS for name in names)
-        yield from _in_playwright_cache(patterns)
+        yield from (path for build, path in _in_playwright_cache(patterns) if build >= MINIMUM_PLAYWRIGHT_BUILD)
     for folder in ("/Applications", os.path.expanduser("~/Applications")):
         yield from (f"{folder}/{name}.app/Contents/MacOS/{name}" for name in APPLICATIONS)
     yield "/snap/bin/chromium"
+    # Last, so that the error says that it is too old rather than that there is none.
+    yield from (path for _, path in _in_playwright_cache(PLAYWRIGHT_SHELLS + PLAYWRIGHT_BROWSERS))
 
 
-def _in_playwright_cache(patterns: tuple[str, ...]) -> Iterator[str]:
+def _in_playwright_cache(patterns: tuple[str, ...]) -> Iterator[tuple[int, str]]:
+    """Each browser with the number of its build, the newest of a cache first."""
     import glob
 
     for cache in filter(None, (os.environ.get("PLAYWRIGHT_BROWSERS_PATH"), *PLAYWRIGHT_CACHES)):
         for pattern in patterns:
-            found = glob.glob(os.path.join(glob.escape(os.path.expanduser(cache)), pattern))
-            yield from sorted(found, key=lambda path: [int(run) for run in re.findall(r"\d+", path)], reverse=True)
+            folder = os.path.expanduser(cache)
+            found = filter(None, (re.match(r"\w+-(\d+)/.*", path) for path in glob.glob(pattern, root_dir=folder)))
+            yield from sorted(((int(path[1]), os.path.join(folder, path[0])) for path in found), reverse=True)
 
 
 def snap_folder(executable: str) -> str | None:

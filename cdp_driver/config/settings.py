@@ -51,7 +51,9 @@ def references_folder() -> str:
 
 
 def _xdg(variable: str, default: str, name: str) -> str:
-    return os.path.join(os.environ.get(variable) or os.path.expanduser(default), "diwall", name)
+    """The specification has a relative path ignored: it would name another folder from each working folder."""
+    named = os.environ.get(variable, "")
+    return os.path.join(named if os.path.isabs(named) else os.path.expanduser(default), "diwall", name)
 
 
 @cache

@@ -50,3 +50,18 @@ def test_two_addresses_of_one_page():
 def test_a_host_is_written_as_the_browser_writes_it():
     urls = "https://BÜCHER.test:1/", "http://[::1]:8/", "file:///a", "null"
     assert [host_of(url) for url in urls] == ["xn--bcher-kva.test", "::1", None, None]
+
+
+@pytest.mark.parametrize(
+    ("host", "written"),
+    [
+        ("straße.example", "xn--strae-oqa.example"),
+        ("strasse.example", "strasse.example"),
+        ("βόλος.example", "xn--nxasmm1c.example"),
+        ("my_app.Ｂücher。example", "my_app.xn--bcher-kva.example"),
+        ("☃.example", "xn--n3h.example"),
+        ("a\ufffdb.example", None),
+    ],
+)
+def test_international_hosts_stay_apart(host, written):
+    assert host_of(f"http://{host}/") == written

@@ -30,7 +30,8 @@ def test_the_order_of_the_search(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     for better in (
-        ".cache/ms-playwright/chromium-999/chrome-linux/chrome",
+        ".cache/ms-playwright/chromium_headless_shell-1169/chrome-linux/headless_shell",
+        ".cache/ms-playwright/chromium-1187/chrome-linux/chrome",
         ".cache/ms-playwright/chromium-1200/chrome-linux/chrome",
         "bin/google-chrome",
         ".cache/ms-playwright/chromium_headless_shell-1200/chrome-linux/headless_shell",

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from cdp_driver.config.settings import Settings, settings
+from cdp_driver.config.settings import Settings, references_folder, settings
 from cdp_driver.errors import Failure
 from tests.support.command import do, js
 
@@ -67,3 +67,10 @@ def test_the_cap_on_pages(diwall, site):
     assert len(site.seen("/")) == 2
     assert diwall.act(url, click, click, click).ok().respect["actions_non_executees"] == [2]
     assert "plafond_atteint" not in diwall.act(url, click, js("1")).ok().respect
+
+
+def test_a_relative_xdg_folder_is_ignored(monkeypatch):
+    monkeypatch.setenv("HOME", "/home/ann")
+    for named, folder in (("here", "/home/ann/.local/share"), ("/data", "/data")):
+        monkeypatch.setenv("XDG_DATA_HOME", named)
+        assert references_folder() == f"{folder}/diwall/references"
