@@ -7,6 +7,7 @@ import trio
 
 from cdp_driver.actions.runtime.step import Step
 from cdp_driver.actions.runtime.target import Target
+from cdp_driver.actions.viewport import what_lies_at
 from cdp_driver.errors import Code, Failure, Gone
 from cdp_driver.page.frame import Element, value_of
 from cdp_driver.page.input import pointer
@@ -16,11 +17,20 @@ from cdp_driver.scenario.actions import Button, Click
 
 
 async def click(step: Step, action: Click) -> None:
-    target, button, count = Target(step, action.target), action.button, action.count
-    if action.force:
-        await force_click(step, target, await step.retry(target.find), button, count, asks=True)
+    button, count, offset = action.button, action.count, action.offset
+    if action.target is None:
+        assert offset
+        step.details["under_point"] = await what_lies_at(step, offset)
+        async with step.acting(asks=True):
+            await pointer.click_at(step.tab, offset, button, count)
         return
-    clicked = await guarded_click(step, lambda: target.reach(enabled=True), button, count, asks=True)
+    target = Target(step, action.target)
+    if action.force:
+        await force_click(step, target, await step.retry(target.find), button, count, offset, asks=True)
+        return
+    clicked = await guarded_click(
+        step, lambda: target.reach(enabled=True, offset=offset), button, count, offset, asks=True
+    )
     # Many menus act on the press and leave before the release. That is no failure, but neither is it a click.
     with suppress(Gone), trio.move_on_after(1):
         if button == "left" and not value_of(await clicked):
@@ -32,6 +42,7 @@ async def guarded_click(
     reach: Callable[[], Awaitable[tuple[Element, Point]]],
     button: Button = "left",
     count: int = 1,
+    offset: Point | None = None,
     *,
     asks: bool = False,
 ) -> Reply:
@@ -40,7 +51,7 @@ async def guarded_click(
         element, point = await reach()
         wait = step.begin_wait(asks=asks)
         with step.sending():
-            verdict = await pointer.click(step.tab, element, point, button, count)
+            verdict = await pointer.click(step.tab, element, point, button, count, offset)
         if verdict != "miss":
             step.mark_sent()  # Also if the press only blurred a field, which may have saved itself.
             clicked = element.world.start("touch.clicked")
@@ -52,12 +63,19 @@ async def guarded_click(
 
 
 async def force_click(
-    step: Step, target: Target, element: Element, button: Button = "left", count: int = 1, *, asks: bool = False
+    step: Step,
+    target: Target,
+    element: Element,
+    button: Button = "left",
+    count: int = 1,
+    offset: Point | None = None,
+    *,
+    asks: bool = False,
 ) -> None:
     async def attempt() -> pointer.Aim:
-        found = await pointer.aim(element, force=True, enabled=True)
+        found = await pointer.aim(element, force=True, enabled=True, offset=offset)
         # A script can stand in for a plain click only.
-        if found.state != "ready" and (found.state != "hidden" or (button, count) != ("left", 1)):
+        if found.state != "ready" and (found.state != "hidden" or (button, count, offset) != ("left", 1, None)):
             raise target.obstacle(found)
         return found
 
@@ -65,7 +83,7 @@ async def force_click(
     async with step.acting(asks=asks):
         if found.state == "ready":
             # The click is real, so it goes to whatever lies on top. The result must not hide that.
-            if cover := (await pointer.aim(element, stay=True)).cover:
+            if cover := (await pointer.aim(element, stay=True, offset=offset, beyond=True)).cover:
                 step.details["covered_by"] = cover
                 step.reasons.append(f"Action {step.position} was forced, and its click went to what covers the target.")
             await pointer.click_at(step.tab, found.point, button, count)

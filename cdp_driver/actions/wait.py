@@ -14,6 +14,7 @@ from cdp_driver.page.settle.wait import Wait
 from cdp_driver.scenario.actions import (
     ElementState,
     Pause,
+    Selector,
     WaitForElement,
     WaitForNavigation,
     WaitForQuietNetwork,
@@ -31,13 +32,18 @@ STATES: dict[ElementState, tuple[str, Callable[[Matches], bool]]] = {
 
 
 async def for_element(step: Step, action: WaitForElement) -> None:
-    selector, (goal, reached) = action.selector, STATES[action.state]
+    target, (goal, reached) = action.target, STATES[action.state]
 
     async def holds() -> bool:
-        return reached(await matches(step.tab.main, selector))
+        if isinstance(target, Selector):
+            return reached(await matches(step.tab.main, target.text))
+        from cdp_driver.actions.runtime import names
+
+        # Only what is drawn has a name, so to be there and to be visible are one.
+        return bool(await names.matches(step.tab, target)) != (action.state == "absent")
 
     await _idle(step, action.delay_ms)
-    await _poll(step, holds, f"{selector} {goal}")
+    await _poll(step, holds, f"{target.text if isinstance(target, Selector) else target} {goal}")
 
 
 async def for_text(step: Step, action: WaitForText) -> None:

@@ -38,6 +38,8 @@ DETAILS = {
     "destination": "vers",
     "under_point": "cible",
     "point": "point",
+    "under_drop": "vers",
+    "focus": "cible",
     "covered_by": "couvert_par",
     "candidates": "candidats",
     "records": "candidats",
@@ -230,7 +232,7 @@ class _Writer:
                     written |= self._snapshot(value)
                 case "target" | "destination":
                     written[DETAILS[key]] = self._hit(value)
-                case "under_point" | "covered_by":
+                case "under_point" | "under_drop" | "focus" | "covered_by":
                     written[DETAILS[key]] = self._brief(value)
                 case "candidates":
                     written[DETAILS[key]] = [self._brief(one) for one in value]
@@ -241,9 +243,13 @@ class _Writer:
         return written
 
     def _hit(self, hit: "Hit") -> Json:
-        from cdp_driver.scenario.actions import Number
+        from cdp_driver.scenario.actions import Number, Selector
 
-        locator = {"id": hit.locator.value} if isinstance(hit.locator, Number) else {"selecteur": hit.locator.text}
+        locator: Json = {}
+        if isinstance(hit.locator, Number):
+            locator = {"id": hit.locator.value}
+        elif isinstance(hit.locator, Selector):
+            locator = {"selecteur": hit.locator.text}
         return locator | {"role": hit.facts["role"], "texte": self._short(hit.facts["name"], 80)}
 
     def _brief(self, brief: Mapping[str, str]) -> Json:

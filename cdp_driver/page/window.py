@@ -167,7 +167,9 @@ class Window:
         session.on("Page.windowOpen", self._tab_announced)
         session.on("Target.attachedToTarget", lambda params: self._child_attached(tab, params))
         at_start = "Page.addScriptToEvaluateOnNewDocument"
-        session.send(at_start, {"source": scripts.source("probe"), "runImmediately": True})
+        session.send(
+            at_start, {"source": scripts.source("probe") + scripts.source("internals"), "runImmediately": True}
+        )
         session.send(at_start, {"source": scripts.NAMESPACE + scripts.source("guard"), "worldName": WORLD})
         session.send("Emulation.setUserAgentOverride", self._agent)
         session.send("Emulation.setAutomationOverride", {"enabled": not self.setup.stealth})

@@ -7,8 +7,21 @@ Button = Literal["left", "right", "middle"]
 ElementState = Literal["present", "visible", "absent"]
 
 
+class Name(NamedTuple):
+    """A control in the words of its mark. What is None may be anything."""
+
+    text: str | None
+    role: str | None = None
+    context: str | None = None
+
+    def __str__(self) -> str:
+        text, context = self.text is not None and f'"{self.text}"', self.context and f'in "{self.context}"'
+        return " ".join(word for word in (self.role, text, context) if word)
+
+
 class Number(NamedTuple):
     value: int
+    guard: Name | None = None  # What the caller takes it to be.
 
 
 class Selector(NamedTuple):
@@ -16,7 +29,8 @@ class Selector(NamedTuple):
     frames: tuple[str, ...] = ()  # The selectors of the frames that it lies in, outermost first.
 
 
-Locator = Number | Selector  # How an action says which element it means.
+Locator = Number | Selector | Name  # How an action says which element it means.
+Offset = tuple[float, float]  # CSS pixels from the top left corner of a target or, with none, of the viewport.
 
 
 class Secret(NamedTuple):
@@ -59,7 +73,8 @@ class Action(Frozen):
 
 class Click(Action):
     mutative = True
-    target: Locator
+    target: Locator | None
+    offset: Offset | None = None
     button: Button = "left"
     count: int = 1
     force: bool = False
@@ -85,15 +100,24 @@ class Press(Action):
     target: Locator | None = None
 
 
+class Type(Action):
+    mutative = True
+    text: str
+    target: Locator | None = None
+
+
 class Hover(Action):
-    target: Locator
+    target: Locator | None
+    offset: Offset | None = None
     force: bool = False
 
 
 class Drag(Action):
     mutative = True
-    target: Locator
-    destination: Locator
+    target: Locator | None
+    destination: Locator | None
+    offset: Offset | None = None
+    destination_offset: Offset | None = None
 
 
 class Upload(Action):
@@ -148,7 +172,7 @@ class SendCommand(Action):
 
 class WaitForElement(Action):
     passive = True
-    selector: str
+    target: Selector | Name
     state: ElementState
     delay_ms: int = 0
 

@@ -6,7 +6,7 @@ from cdp_driver.config.options import Options
 from cdp_driver.errors import Json
 from cdp_driver.scenario import actions as act
 from cdp_driver.scenario.check import check_action
-from cdp_driver.scenario.language import SECRET, TOTP
+from cdp_driver.scenario.language import SECRET, TARGET, TOTP
 from cdp_driver.scenario.parse import parse
 
 TOTP_KEY = "totp_cle"
@@ -56,23 +56,27 @@ def build_action(words: Json) -> act.Action:
         common["accepts_dialog"] = words["dialogue"] == "accepter"
     force = words.get("force", False)
     button, count = BUTTONS[words.get("bouton", "gauche")], 2 if words.get("double") else 1
+    target, offset = _optional_locator(words), words.get("point")
     match words["type"]:
         case "cliquer_som" | "cliquer" | "cliquer_iframe":
-            return act.Click(**common, target=_locator(words), button=button, count=count, force=force)
+            return act.Click(**common, target=target, offset=offset, button=button, count=count, force=force)
         case "cliquer_visuel":
             return act.VisualClick(**common, description=words["description"], button=button, count=count)
         case "remplir_som" | "remplir" | "remplir_iframe":
             return act.Fill(**common, target=_locator(words), value=_value(words), force=force)
         case "touche":
-            return act.Press(**common, chord=words["touche"], target=_optional_locator(words))
+            return act.Press(**common, chord=words["touche"], target=target)
+        case "taper":
+            return act.Type(**common, text=words["texte"], target=target)
         case "survoler":
-            return act.Hover(**common, target=_locator(words), force=force)
+            return act.Hover(**common, target=target, offset=offset, force=force)
         case "glisser":
-            return act.Drag(**common, target=_locator(words), destination=_locator(words["vers"]))
+            goal, at = _optional_locator(words["vers"]), words["vers"].get("point")
+            return act.Drag(**common, target=target, offset=offset, destination=goal, destination_offset=at)
         case "televerser":
             return act.Upload(**common, target=_locator(words), paths=tuple(words["fichiers"]))
         case "defiler":
-            return act.Scroll(**common, pixels=words.get("px"), target=_optional_locator(words))
+            return act.Scroll(**common, pixels=words.get("px"), target=target)
         case "naviguer":
             return act.Navigate(**common, url=words["url"].strip())
         case "retour":
@@ -91,7 +95,7 @@ def build_action(words: Json) -> act.Action:
             return act.SendCommand(**common, method=words["methode"], params=words.get("params"))
         case "attendre" | "attendre_selecteur_present" | "attendre_absence":
             state, delay = ELEMENT_STATES[words["type"]], words.get("delai_initial_ms", 0)
-            return act.WaitForElement(**common, selector=words["selecteur"], state=state, delay_ms=delay)
+            return act.WaitForElement(**common, target=_selector_or_name(words), state=state, delay_ms=delay)
         case "attendre_texte":
             return act.WaitForText(**common, text=words["texte"])
         case "attendre_url":
@@ -107,13 +111,23 @@ def build_action(words: Json) -> act.Action:
 
 def _locator(words: Json) -> act.Locator:
     if "id" in words:
-        return act.Number(words["id"])
+        return act.Number(words["id"], _name(words["cible"]) if "cible" in words else None)
+    return _selector_or_name(words)
+
+
+def _name(words: Json) -> act.Name:
+    return act.Name(words.get("texte"), words.get("role"), words.get("contexte"))
+
+
+def _selector_or_name(words: Json) -> act.Selector | act.Name:
+    if "cible" in words:
+        return _name(words["cible"])
     frames = [words["iframe_selecteur"]] if "iframe_selecteur" in words else words.get("iframe_chemin", ())
     return act.Selector(words["selecteur"], tuple(frames))
 
 
 def _optional_locator(words: Json) -> act.Locator | None:
-    return _locator(words) if "id" in words or "selecteur" in words else None
+    return _locator(words) if words.keys() & TARGET else None
 
 
 def _value(words: Json) -> str | tuple[str, ...] | act.Secret:

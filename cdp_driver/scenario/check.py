@@ -8,11 +8,22 @@ from typing import Any
 
 from cdp_driver.errors import Json
 from cdp_driver.keyboard import parse_chord
-from cdp_driver.scenario.language import EXCLUSIVE, KEYS, SCENARIO_KEYS, SECRET, TARGET, TOTP, VERBS, Parameter
+from cdp_driver.scenario.language import (
+    EXCLUSIVE,
+    KEYS,
+    NAME_KEYS,
+    PLACE,
+    SCENARIO_KEYS,
+    SECRET,
+    TOTP,
+    VERBS,
+    Parameter,
+)
 from cdp_driver.scenario.parse import Unquoted
 
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 WHOLE_NUMBER = r"[+-]?[0-9]{1,18}(\.0+)?"
+NUMBER = r"[+-]?[0-9]{1,18}(\.[0-9]+)?"
 EXPECTED = {
     "text": "a text that is not empty",
     "any text": "a text",
@@ -21,7 +32,9 @@ EXPECTED = {
     "flag": "true or false",
     "value": "a text, a number, true, false or a list of texts",
     "object": "an object",
-    "target": "an object with either id or selecteur",
+    "name": "a name, or an object with texte or contexte, and perhaps role",
+    "point": "two numbers: [x, y]",
+    "target": "an object with id, selecteur, cible or point",
     "actions": "a list of actions",
 }
 
@@ -32,7 +45,7 @@ def check_scenario(data: Any) -> Json:
         return {"actions": data}
     if not isinstance(data, dict):
         raise ValueError("it must hold an action, a list of actions, or an object with url and actions")
-    if "actions" not in data and ("type" in data or "id" in data):
+    if "actions" not in data and data.keys() & {"type", "id", "cible"}:
         return {"actions": [data]}
     return _typed(data, SCENARIO_KEYS)
 
@@ -40,12 +53,12 @@ def check_scenario(data: Any) -> Json:
 def check_action(data: Any) -> Json:
     if not isinstance(data, dict):
         raise ValueError('an action is an object, such as {"id": 7}')
-    if "type" not in data and "id" not in data:
+    if not data.keys() & {"type", "id", "cible"}:
         known = (*KEYS, "type")
         odd = next((f": {_unknown('key', key, known)}" for key in data if key not in (*known, *VERBS)), "")
         verb_as_key = next((f': write {{"type": "{key}", …}}' for key in data if key in VERBS.keys() - KEYS), "")
-        raise ValueError(f'it has no "type", and no "id"{verb_as_key or odd}')
-    name = data.get("type", "remplir_som" if "valeur" in data else "cliquer_som")
+        raise ValueError(f'it has no "type", and no "id" or "cible"{verb_as_key or odd}')
+    name = data.get("type", ("remplir" if "valeur" in data else "cliquer") + ("_som" if "id" in data else ""))
     if not isinstance(name, str) or name not in VERBS:
         raise ValueError(_unknown("action", str(name), VERBS))
     verb = VERBS[name]
@@ -53,12 +66,16 @@ def check_action(data: Any) -> Json:
     for options in (*((key,) for key in verb.required), verb.one_of):
         if options and not any(key in action for key in options):
             raise ValueError(f"{name} needs {' or '.join(options)}")
-    for group in EXCLUSIVE:
-        if len(given := [key for key in group if key in action]) > 1:
-            raise ValueError(f"{name} takes only one of {' and '.join(given)}")
+    _check_exclusive(name, action)
     action = {"type": str(name), **action}
     _check_meaning(action)
     return action
+
+
+def _check_exclusive(name: str, action: Json) -> None:
+    for group in EXCLUSIVE:
+        if len(given := [key for key in group if key in action]) > 1:
+            raise ValueError(f"{name} takes only one of {' and '.join(given)}")
 
 
 def _check_meaning(action: Json) -> None:
@@ -114,7 +131,8 @@ def _typed(data: Json, keys: Mapping[str, Parameter]) -> Json:
             raise ValueError(f"{name} must be {EXPECTED[key.kind]}{hint}") from None
         if key.choices and typed[name] not in key.choices:
             raise ValueError(_unknown(f"value of {name}", typed[name], key.choices))
-        if key.kind == "integer" and not key.bounds[0] <= typed[name] <= key.bounds[1]:
+        numbers = {"integer": [typed[name]], "point": typed[name]}.get(key.kind, ())
+        if not all(key.bounds[0] <= number <= key.bounds[1] for number in numbers):
             raise ValueError(f"{name} must lie between {key.bounds[0]} and {key.bounds[1]}")
     return typed
 
@@ -137,8 +155,18 @@ def _convert(value: Any, key: Parameter) -> Any:
             return int(value.partition(".")[0])
         case ("json", _) | ("object", dict()):
             return _json(value)
-        case "target", dict() if len(value) == 1:
-            return _typed(value, {name: KEYS[name] for name in TARGET})
+        case "name", str() if value.strip():
+            return {"texte": _text(value)}
+        case "name", dict():
+            words = _typed(value, NAME_KEYS)
+            if words.get("texte", "").strip() or words.get("contexte", "").strip():
+                return words
+        case "point", [str(x), str(y)] if re.fullmatch(NUMBER, x) and re.fullmatch(NUMBER, y):
+            return float(x), float(y)
+        case "target", dict() if value:
+            place = _typed(value, {name: KEYS[name] for name in PLACE})
+            _check_exclusive("vers", place)
+            return place
         case "actions", list():
             return value
     raise TypeError

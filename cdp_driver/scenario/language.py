@@ -5,8 +5,11 @@ from typing import Literal, NamedTuple
 from cdp_driver.config import limits
 from cdp_driver.config.options import WAIT_MODES
 
-Kind = Literal["text", "any text", "texts", "integer", "flag", "value", "json", "object", "target", "actions"]
+Kind = Literal[
+    "text", "any text", "texts", "integer", "flag", "value", "json", "object", "name", "point", "target", "actions"
+]
 SECRET, TOTP = "depuis_secrets", "depuis_secrets_totp"
+PIXELS = (-10_000_000, 10_000_000)
 
 
 class Parameter(NamedTuple):
@@ -30,6 +33,10 @@ class Verb(NamedTuple):
 KEYS = {
     "id": Parameter("integer", "The number of a control", bounds=(1, 1_000_000)),
     "selecteur": Parameter("text", 'CSS through open shadow roots, with :has-text("…"); or text=…'),
+    "cible": Parameter("name", "A control in the words of its mark: a texte, or role, texte and contexte"),
+    "point": Parameter(
+        "point", "[x, y] in CSS pixels, from the target's top left corner or the viewport's", bounds=PIXELS
+    ),
     "force": Parameter("flag", "Skip the check that the target itself is hit"),
     "double": Parameter("flag", "Click twice"),
     "bouton": Parameter("text", "The mouse button", ("gauche", "droit", "milieu")),
@@ -41,9 +48,9 @@ KEYS = {
     "iframe_chemin": Parameter("texts", "The selectors of nested frames, outermost first"),
     "description": Parameter("text", "What to find in the image"),
     "touche": Parameter("text", "A key, such as Enter or Control+a"),
-    "vers": Parameter("target", "Where to drop: an object with id or selecteur"),
+    "vers": Parameter("target", "Where to drop: an object with a target, a point or both"),
     "fichiers": Parameter("texts", "The files to upload"),
-    "px": Parameter("integer", "Pixels to scroll; negative goes up", bounds=(-10_000_000, 10_000_000)),
+    "px": Parameter("integer", "Pixels to scroll; negative goes up", bounds=PIXELS),
     "url": Parameter("text", "An http, https or relative URL"),
     "index": Parameter("integer", "The tab, counted from 0 in order of opening", bounds=(0, limits.TABS)),
     "nom": Parameter("text", "A name for the capture's files"),
@@ -54,7 +61,7 @@ KEYS = {
     "motif": Parameter("text", "evaluer: a regular expression; attendre_url: a part of the URL"),
     "delai_initial_ms": Parameter("integer", "Milliseconds to wait before the first look"),
     "attendre_changement": Parameter("flag", "The URL must also differ from the one before the last action"),
-    "texte": Parameter("text", "The text to wait for"),
+    "texte": Parameter("text", "The text to wait for, or to type"),
     "timeout_ms": Parameter("integer", "This action's timeout, in place of --timeout", bounds=(1, limits.TIMEOUT_MS)),
     "ms": Parameter("integer", "Milliseconds"),
     "scenario": Parameter("text", "A scenario file, beside the including one"),
@@ -62,26 +69,35 @@ KEYS = {
     "params": Parameter("object", "Its parameters"),
     "commentaire": Parameter("any text", "A note for the reader; ignored"),
 }
+NAME_KEYS = {
+    "role": Parameter("text", "Its role, or the word that som_texte prints for it"),
+    "texte": Parameter("any text", "Its whole name; … stands for any text"),
+    "contexte": Parameter("text", "Whole words of its record or heading"),
+}
 COMMON = ("timeout_ms", "commentaire")
-TARGET = ("id", "selecteur")
+TARGET = ("id", "selecteur", "cible")
+AWAITED = ("selecteur", "cible")
+PLACE = (*TARGET, "point")
 FRAME = ("iframe_selecteur", "iframe_chemin")
 ANSWER = ("dialogue", "reponse")
 CLICK = ("double", "bouton", "force", *ANSWER)
 FILL = ("secret_cle", "force", *ANSWER)
 ASSERTIONS = ("attendu", "contient", "motif")
-EXCLUSIVE = (TARGET, FRAME, ASSERTIONS)
+# A cible beside an id is its guard.
+EXCLUSIVE = (("id", "selecteur"), AWAITED, FRAME, ASSERTIONS)
 
 VERBS = {
-    "cliquer_som": Verb("Click by number", ("id",), CLICK),
-    "cliquer": Verb("Click by selector", ("selecteur",), CLICK),
-    "cliquer_iframe": Verb("Click inside a frame", ("selecteur",), CLICK, FRAME),
+    "cliquer_som": Verb("Click by number", ("id",), ("cible", "point", *CLICK)),
+    "cliquer": Verb("Click a target or a point", (), CLICK, PLACE),
+    "cliquer_iframe": Verb("Click inside a frame", ("selecteur",), ("point", *CLICK), FRAME),
     "cliquer_visuel": Verb("Click where a model sees it", ("description",), CLICK[:2] + ANSWER),
     "remplir_som": Verb("Fill by number", ("valeur",), FILL, TARGET),
-    "remplir": Verb("Fill by selector", ("valeur",), FILL, TARGET),
+    "remplir": Verb("Fill a target", ("valeur",), FILL, TARGET),
     "remplir_iframe": Verb("Fill inside a frame", ("selecteur", "valeur"), FILL, FRAME),
     "touche": Verb("Press a key", ("touche",), (*TARGET, *ANSWER)),
-    "survoler": Verb("Move the pointer over a target", (), ("force",), TARGET),
-    "glisser": Verb("Drag a target onto another", ("vers",), ANSWER, TARGET),
+    "taper": Verb("Type at the caret", ("texte",), (*TARGET, *ANSWER)),
+    "survoler": Verb("Move the pointer over a target or a point", (), ("force",), PLACE),
+    "glisser": Verb("Drag from one target or point to another", ("vers",), ANSWER, PLACE),
     "televerser": Verb("Upload files", ("fichiers",), ANSWER, TARGET),
     "defiler": Verb("Scroll", (), (), ("px", *TARGET)),
     "naviguer": Verb("Open a URL", ("url",)),
@@ -90,9 +106,9 @@ VERBS = {
     "capturer": Verb("Take a capture", (), ("nom", "som")),
     "numeroter": Verb("Number the controls anew, with no output"),
     "evaluer": Verb("Run a script in the page", ("script",), (*ASSERTIONS, *ANSWER)),
-    "attendre": Verb("Wait until a selector is in the DOM", ("selecteur",), ("delai_initial_ms",)),
-    "attendre_selecteur_present": Verb("Wait until a selector is visible", ("selecteur",), ("delai_initial_ms",)),
-    "attendre_absence": Verb("Wait until a selector is gone or hidden", ("selecteur",), ("delai_initial_ms",)),
+    "attendre": Verb("Wait until a target is in the DOM", (), ("delai_initial_ms",), AWAITED),
+    "attendre_selecteur_present": Verb("Wait until a target is visible", (), ("delai_initial_ms",), AWAITED),
+    "attendre_absence": Verb("Wait until a target is gone or hidden", (), ("delai_initial_ms",), AWAITED),
     "attendre_url": Verb("Wait for a URL", ("motif",), ("attendre_changement",)),
     "attendre_texte": Verb("Wait for a visible text", ("texte",)),
     "attendre_navigation": Verb("Wait for a navigation since the last action"),

@@ -4,10 +4,22 @@ from itertools import combinations
 
 from cdp_driver.config import limits
 from cdp_driver.errors import Json
-from cdp_driver.scenario.check import FLAGS, WHOLE_NUMBER
-from cdp_driver.scenario.language import EXCLUSIVE, KEYS, SCENARIO_KEYS, SECRET, TARGET, TOTP, VERBS, Parameter, Verb
+from cdp_driver.scenario.check import FLAGS, NUMBER, WHOLE_NUMBER
+from cdp_driver.scenario.language import (
+    EXCLUSIVE,
+    KEYS,
+    NAME_KEYS,
+    PLACE,
+    SCENARIO_KEYS,
+    SECRET,
+    TOTP,
+    VERBS,
+    Parameter,
+    Verb,
+)
 
 TEXT = {"type": ["string", "number"], "minLength": 1}
+WORDS = {"type": ["string", "number"], "pattern": r"\S"}
 ACTION = {"$ref": "#/$defs/action"}
 ACTIONS = {"type": "array", "items": ACTION, "maxItems": limits.SCENARIO_ACTIONS}
 
@@ -22,7 +34,7 @@ RULES: dict[str, Json] = {
 
 
 def json_schema() -> Json:
-    bare = [_verb(VERBS["cliquer_som"], None), _verb(VERBS["remplir_som"]._replace(one_of=("id",)), None)]
+    bare = [_verb(VERBS[name], None) | _any_of("id", "cible") for name in ("cliquer", "remplir")]
     scenario = _object({name: _key(key) for name, key in SCENARIO_KEYS.items()})
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -41,24 +53,36 @@ def _verb(verb: Verb, name: str | None) -> Json:
     schema = _object(named | {key: _key(KEYS[key]) for key in verb.keys})
     schema |= {"description": verb.meaning, "required": [*named, *verb.required]}
     if verb.one_of:
-        schema["anyOf"] = [{"required": [key]} for key in verb.one_of]
+        schema |= _any_of(*verb.one_of)
     if rules := {key: RULES[key] for key in verb.keys if key in RULES}:
         schema["dependentSchemas"] = rules
-    if clashes := [pair for group in EXCLUSIVE for pair in combinations(group, 2) if set(pair) <= set(verb.keys)]:
-        schema["not"] = {"anyOf": [{"required": list(pair)} for pair in clashes]}
-    return schema
+    return schema | _exclusive(verb.keys)
+
+
+def _any_of(*keys: str) -> Json:
+    return {"anyOf": [{"required": [key]} for key in keys]}
+
+
+def _exclusive(keys: tuple[str, ...]) -> Json:
+    clashes = [pair for group in EXCLUSIVE for pair in combinations(group, 2) if set(pair) <= set(keys)]
+    return {"not": {"anyOf": [{"required": list(pair)} for pair in clashes]}} if clashes else {}
 
 
 def _key(key: Parameter) -> Json:
     if key.kind == "target":
-        shape = _object({name: _key(KEYS[name]) for name in TARGET}) | {"minProperties": 1, "maxProperties": 1}
+        shape = _object({name: _key(KEYS[name]) for name in PLACE}) | {"minProperties": 1} | _exclusive(PLACE)
+    elif key.kind == "name":
+        telling = [{"required": [name], "properties": {name: WORDS}} for name in ("texte", "contexte")]
+        shape = {"anyOf": [WORDS, _object({name: _key(one) for name, one in NAME_KEYS.items()}) | {"anyOf": telling}]}
     else:
+        bounds = {"minimum": key.bounds[0], "maximum": key.bounds[1]}
+        number = {"type": ["number", "string"], "pattern": f"^{NUMBER}$"} | bounds
         shapes: dict[str, Json] = {
             "text": {"enum": list(key.choices)} if key.choices else TEXT,
             "any text": {"type": ["string", "number"]},
             "texts": {"anyOf": [TEXT, {"type": "array", "items": TEXT}]},
-            "integer": {"type": ["integer", "string"], "pattern": f"^{WHOLE_NUMBER}$"}
-            | {"minimum": key.bounds[0], "maximum": key.bounds[1]},
+            "integer": {"type": ["integer", "string"], "pattern": f"^{WHOLE_NUMBER}$"} | bounds,
+            "point": {"type": "array", "items": number, "minItems": 2, "maxItems": 2},
             "flag": {"enum": [True, False, *FLAGS]},
             "value": {"type": ["string", "number", "boolean", "array"], "items": {"type": ["string", "number"]}},
             "json": {},

@@ -40,6 +40,8 @@ class Details(TypedDict, total=False):
     target: Hit
     destination: Hit
     under_point: Brief
+    under_drop: Brief
+    focus: Brief  # What the keys went to.
     point: list[int]
     covered_by: Brief
     by_script: bool

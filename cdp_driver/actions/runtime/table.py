@@ -15,6 +15,7 @@ FUNCTIONS: dict[type[act.Action], str] = {
     act.VisualClick: "visual_click.click_described",
     act.Fill: "fill.verb.fill",
     act.Press: "press.press_key",
+    act.Type: "type_text.type_at_caret",
     act.Hover: "hover.hover",
     act.Drag: "drag.drag",
     act.Scroll: "scroll.scroll",

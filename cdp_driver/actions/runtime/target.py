@@ -11,7 +11,7 @@ from cdp_driver.page.frame import Element, Frame
 from cdp_driver.page.input import pointer
 from cdp_driver.page.input.events import Point
 from cdp_driver.page.screenshot import extent
-from cdp_driver.scenario.actions import Locator, Number
+from cdp_driver.scenario.actions import Locator, Name, Number
 from cdp_driver.text import cut
 
 LOOK_AGAIN = "Nothing was done. Look again with --som, and use the new number."
@@ -28,17 +28,33 @@ class Target:
         self._pinned: Element | None = None
 
     def __str__(self) -> str:
-        return f"Number {self._locator.value}" if isinstance(self._locator, Number) else self._locator.text
+        locator = self._locator
+        if isinstance(locator, Number):
+            return f"Number {locator.value}"
+        return str(locator) if isinstance(locator, Name) else locator.text
 
     async def find(self) -> Element:
         locator = self._locator
         if isinstance(locator, Number):
             element = await self._by_number(locator.value)
+            if locator.guard:
+                await self._check_guard(element, locator.guard)
+        elif isinstance(locator, Name):
+            from cdp_driver.actions.runtime.names import named
+
+            element = await named(self._step, locator)
         else:
             element = await select(await enter_frames(self._step.tab.main, locator.frames), locator.text)
         # Not waited for: its reply comes before that of whatever is next asked of the element.
         element.world.start("aim.describe", element.key).then(self._note_hit)
         return element
+
+    async def _check_guard(self, element: Element, guard: Name) -> None:
+        from cdp_driver.actions.runtime.names import describe, fits
+
+        if not await fits(element, guard):
+            actual = await describe(element, self._step.redact)
+            raise Failure(Code.NUMBER_LOST, f"{self} is {actual}, not {guard}. {LOOK_AGAIN}")
 
     def _note_hit(self, reply: Json) -> None:
         if "exceptionDetails" not in reply:
@@ -64,6 +80,8 @@ class Target:
             return NotYet(Code.NOT_FOUND, f"{self} keeps leaving the page.")
         if found.state == "disabled":
             return NotYet(Code.DISABLED, f"{self} is disabled. Do first what the page needs to enable it.")
+        if found.state == "outside":
+            return NotYet(Code.HIDDEN, f"The point lies outside {self}. It counts from that target's top left corner.")
         if found.cover:
             selector, name = (cut(self._step.redact(text)) for text in (found.cover["selector"], found.cover["name"]))
             cover = f'{selector} "{name}"' if name else selector

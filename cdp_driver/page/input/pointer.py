@@ -13,7 +13,7 @@ from cdp_driver.protocol.connection import Reply
 ALIGNMENTS = ("center", "end", "start")
 
 
-AimState = Literal["ready", "gone", "hidden", "disabled", "moving", "covered"]
+AimState = Literal["ready", "gone", "hidden", "disabled", "moving", "covered", "outside"]
 # "spoilt": the press only blurred a field, and that kept the click from following.
 Verdict = Literal["hit", "miss", "spoilt"]
 
@@ -33,6 +33,8 @@ class AimOptions(TypedDict, total=False):
     typing: bool  # Its own label or placeholder may cover it.
     passive: bool  # No click follows, so a control inside it may be hit.
     stay: bool  # Nothing is scrolled.
+    offset: Point | None  # This very point, from the element's top left corner.
+    beyond: bool  # The offset may lie outside the element.
 
 
 class AimReply(TypedDict):
@@ -121,14 +123,19 @@ async def press_on(tab: Tab, element: Element, point: Point, button: str) -> Pre
     return pressed
 
 
-async def click(tab: Tab, element: Element, point: Point, button: str, times: int) -> Verdict:
+async def click(
+    tab: Tab, element: Element, point: Point, button: str, times: int, offset: Point | None = None
+) -> Verdict:
     with guarding(tab, element) as armed:
         await armed
         pressed = await press_on(tab, element, point, button)
         landed = pressed["verdict"] or "hit"
         verdict: Verdict = "spoilt" if pressed["spoilt"] else landed
         with suppress(Gone):
-            if pressed["slid"] and (again := await aim(element, stay=True, enabled=True)).state == "ready":
+            if (
+                pressed["slid"]
+                and (again := await aim(element, stay=True, enabled=True, offset=offset)).state == "ready"
+            ):
                 point, verdict = again.point, landed
             if verdict == "spoilt":
                 await element.frame.call("guard.swallow")  # The release would click what holds the target.

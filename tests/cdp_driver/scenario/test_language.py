@@ -14,7 +14,10 @@ from cdp_driver.scenario.load import load_scenario
 from cdp_driver.scenario.schema import json_schema
 
 BY_KIND = {"integer": 1, "flag": True, "object": {}, "target": {"id": 2}, "texts": [__file__], "actions": []}
+BY_KIND |= {"point": [1, 2.5]}
 ODD = [None, True, -5, 1.5, 10**9, "", "x", "7", "yes", [], [""], [True], {}, {"id": 1, "selecteur": "a"}]
+ODD += [[1, 2], [1, "x"], [1, 2, 3], [1, 10**9], " ", {"role": "tab"}, {"texte": ""}, {"texte": "", "contexte": "Oak"}]
+ODD += [{"id": 1, "cible": "Save", "point": [0, -4]}, {"selecteur": "a", "cible": "Save"}]
 # A schema knows neither the files on disk nor the names of keys.
 BEYOND_A_SCHEMA = ("fichiers", "touche")
 PERFORMED = sorted(set(VERBS) - {"declencher_scenario"})

@@ -1,0 +1,185 @@
+/**
+ * A control in the words of its mark. What is null may be anything.
+ * @typedef {{role: string | null, name: string | null, context: string | null}} Wording
+ */
+
+// The controls of a document that a wording fits, in view or not.
+dw.search = (() => {
+  const { contains, element, fleeting, hold, styleOf } = dw.dom;
+  const { belongs, box, hitAt, pageBox, rectsOf, spots, union, viewport } = dw.reach;
+  const { describedBy } = dw.names;
+  const { hasWords, isWhole, likenessTo, normal } = dw.phrases;
+  const LISTED = 10;
+  const LONGEST = 80;
+  const NOWHERE = box(0, 0, 0, 0);
+
+  /** @typedef {{el: Element, boxed: boolean, frame?: string, inert?: boolean}} Control */
+
+  /** @type {(el: Element) => string} */
+  const nameOf = fleeting((/** @type {Element} */ el) => normal(dw.names.nameOf(el)));
+  /** @type {(el: Element) => string[]} */
+  const textsOf = fleeting((/** @type {Element} */ el) => dw.context.textsOf(el).map(normal));
+
+  /** Its role, or the word that `som_texte` has in place of it: an input's type, a plain element's tag. @param {Element} el @param {string} word */
+  function hasRole(el, word) {
+    const subject = describedBy(el);
+    const role = dw.roles.role(subject);
+    return (
+      word === role ||
+      word === (role === "generic" ? el.localName.toLowerCase() : subject.localName === "input" && subject.type)
+    );
+  }
+
+  /** A style may draw "Save" as "SAVE", and both are its name. @param {Element} el @param {string} wanted */
+  function hasName(el, wanted) {
+    if (isWhole(nameOf(el), wanted)) return true;
+    if (!isWhole(nameOf(el).toUpperCase(), wanted.toUpperCase())) return false;
+    const sources = [el, ...el.querySelectorAll("*"), ...dw.dom.labelsOf(el)];
+    return sources.some((source) => styleOf(source).textTransform !== "none");
+  }
+
+  /** @param {Wording} wording */
+  function testsOf({ role, name, context }) {
+    const wanted = name === null ? null : normal(name);
+    const phrases = normal(context ?? "")
+      .split(dw.context.SEPARATOR)
+      .map(normal)
+      .filter(Boolean);
+    return {
+      /** @param {Element} el */
+      called: (el) => (role === null || hasRole(el, role.toLowerCase())) && (wanted === null || hasName(el, wanted)),
+      /** @param {Element} el */
+      placed: (el) => phrases.every((phrase) => textsOf(el).some((text) => hasWords(text, phrase))),
+    };
+  }
+
+  /** @param {Element} el */
+  const isHit = (el) => [...spots(el, viewport())].some(([x, y]) => belongs(el, hitAt(x, y)));
+
+  /** Whether it is in sight, or scrolling can bring it there. @param {Control} control @param {object} era */
+  function canBeSeen(control, era) {
+    const rects = rectsOf(control.el);
+    if (!rects.length) return false;
+    const rect = union(rects);
+    if (rect.right - rect.left <= 2 && rect.bottom - rect.top <= 2) return false;
+    return dw.marks.liesOutside(control, rect, NOWHERE, pageBox(), era) || isHit(control.el);
+  }
+
+  /** @param {Control} control */
+  const isBehind = ({ el, inert }) => Boolean(inert) || dw.modals.isBehind(el);
+
+  /** A menu item around a link of the same name is one thing to a person: a click on it lands on the link. @param {Control[]} fitting */
+  function withoutWrappers(fitting) {
+    return fitting.filter(({ el }, index) => {
+      const inner = fitting[index + 1]?.el;
+      if (!inner || !contains(el, inner) || nameOf(el) !== nameOf(inner)) return true;
+      const [around, { left, top, right, bottom }] = [union(rectsOf(el)), union(rectsOf(inner))];
+      const [x, y] = [(around.left + around.right) / 2, (around.top + around.bottom) / 2];
+      return x < left || x > right || y < top || y > bottom;
+    });
+  }
+
+  /** @param {Control[]} controls @param {Wording} wording @param {object} era */
+  function fitting(controls, wording, era) {
+    const { called, placed } = testsOf(wording);
+    const all = controls.filter((control) => called(control.el) && placed(control.el) && canBeSeen(control, era));
+    return (wording.role === null ? withoutWrappers(all) : all).map((control) => ({
+      key: hold(control.el),
+      behind: isBehind(control),
+      // "Open…" may be a whole name. In view, a shortened name of another control would not have been printed so.
+      literal:
+        Boolean(wording.name?.includes("…")) && nameOf(control.el) === normal(wording.name ?? "") && isHit(control.el),
+    }));
+  }
+
+  /** What a modal has made inert is looked at too, so that it can be said to be covered, not gone. */
+  function survey() {
+    /** @type {Control[]} */
+    const found = dw.controls.find(viewport());
+    const live = new Set(found.map(({ el }) => el));
+    const barred = dw.controls.roots().some((/** @type {ParentNode} */ root) => root.querySelector(":modal, [inert]"));
+    /** @type {Control[]} */
+    const all = barred ? dw.controls.find(viewport(), null, { inert: true }) : [];
+    return [...found, ...all.filter(({ el }) => !live.has(el)).map((control) => ({ ...control, inert: true }))];
+  }
+
+  /** For each wording, the controls that it fits; and the frames, in which there may be more. @param {Wording[]} wordings */
+  function find(wordings) {
+    const [all, era] = [survey(), {}];
+    const controls = all.filter(({ frame }) => !frame);
+    const frames = all.filter((control) => control.frame && canBeSeen(control, era));
+    return {
+      fits: wordings.map((wording) => fitting(controls, wording, era)),
+      frames: frames.map((control) => ({ id: control.frame, behind: isBehind(control) })),
+    };
+  }
+
+  /** @param {number[]} keys */
+  function describe(keys) {
+    const contexts = dw.context.tell(keys);
+    return keys.map((key, index) => ({ ...dw.names.describe(element(key)), context: contexts[index] }));
+  }
+
+  /** The controls that come closest to a wording that fits none, each with how close. @param {Wording} wording */
+  function nearest(wording) {
+    const era = {};
+    const [likeName, likeContext] = [likenessTo(wording.name ?? ""), likenessTo(wording.context ?? "")];
+    const { called } = testsOf(wording);
+    /** @param {Element} el */
+    const closeness = (el) => {
+      if (!called(el)) return wording.name === null ? 0 : likeName(nameOf(el));
+      return 1 + Math.max(0, ...textsOf(el).map(likeContext));
+    };
+    const ranked = survey()
+      .filter(({ frame }) => !frame)
+      .map((control) => ({ control, closeness: closeness(control.el) }))
+      .sort((a, b) => b.closeness - a.closeness);
+    const closest = [];
+    for (const one of ranked) if (closest.length < LISTED && canBeSeen(one.control, era)) closest.push(one);
+    const described = describe(closest.map(({ control }) => hold(control.el)));
+    return closest.map(({ closeness }, index) => ({ closeness, facts: described[index] }));
+  }
+
+  /** Whether the wording fits this element as it now stands, whatever else it fits. @param {number} key @param {Wording} wording */
+  function fits(key, wording) {
+    const { called, placed } = testsOf(wording);
+    return called(element(key)) && placed(element(key));
+  }
+
+  /** The wordings that fit the control to which an element belongs, shortest first. @param {number} key */
+  function offer(key) {
+    const controls = new Set(survey().map(({ el }) => el));
+    const el = [element(key), dw.surfaces.surfaceOf(element(key))].find((one) => controls.has(one));
+    if (!el) return { key, wordings: [] };
+    const [name, role] = [nameOf(el), dw.roles.role(describedBy(el))];
+    const names =
+      name.length > LONGEST
+        ? [
+            `${name
+              .slice(0, LONGEST - 1)
+              .toWellFormed()
+              .replace(/\ufffd$/, "")}…`,
+            name,
+          ]
+        : [name];
+    /** @type {(string | null)[]} */
+    const contexts = [...(name ? [null] : []), ...dw.context.choicesOf(el)];
+    const wordings = contexts.flatMap((context) =>
+      names.flatMap((name) => (name ? [null, role] : [role]).map((role) => ({ name, role, context }))),
+    );
+    return { key: hold(el), wordings };
+  }
+
+  /** Whether the wording still gives this element, and no other of its document. @param {number} key @param {Wording} wording */
+  function gives(key, wording) {
+    if (!element(key).isConnected || !fits(key, wording)) return false;
+    const all = find([wording]).fits[0] ?? [];
+    const own = all.find((one) => one.key === key);
+    return (
+      own !== undefined &&
+      all.every((one) => one === own || (one.behind && !own.behind) || (own.literal && !one.literal))
+    );
+  }
+
+  return { describe, find, fits, gives, nearest, offer };
+})();

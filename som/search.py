@@ -1,0 +1,93 @@
+"""Find a control by the words of its mark, through all the frames of a page."""
+
+from typing import NamedTuple, TypedDict
+
+from som.frames import Frame, Page
+from som.marks import Facts
+
+LISTED = 10
+
+
+class Wording(TypedDict):
+    """A control in the words of its mark. What is None may be anything."""
+
+    name: str | None
+    role: str | None
+    context: str | None
+
+
+class Match(NamedTuple):
+    frame: Frame
+    key: int
+    behind: bool  # A modal lies over it.
+    literal: bool  # It is in view, and the "…" of the wording is its own.
+
+
+class Offer(TypedDict):
+    """The reply of `search.offer`: the control that an element belongs to, and its wordings, shortest first."""
+
+    key: int
+    wordings: list[Wording]
+
+
+class _Fit(TypedDict):
+    key: int
+    behind: bool
+    literal: bool
+
+
+class _Child(TypedDict):
+    id: str
+    behind: bool
+
+
+class _Found(TypedDict):
+    fits: list[list[_Fit]]  # For each wording.
+    frames: list[_Child]
+
+
+class _Near(TypedDict):
+    closeness: float
+    facts: Facts
+
+
+async def search(page: Page, wordings: list[Wording]) -> list[list[Match]]:
+    """For each wording, the controls that it may mean. Those behind a modal count only if there is no other."""
+    return [_foremost(matches) for matches in await _search(page, page.main, wordings, behind=False)]
+
+
+async def _search(page: Page, frame: Frame, wordings: list[Wording], *, behind: bool) -> list[list[Match]]:
+    found: _Found = await frame.inspect("search.find", wordings)
+
+    async def descend(child: _Child) -> list[list[Match]] | None:
+        inner = page.frames.get(child["id"])
+        return await _search(page, inner, wordings, behind=behind or child["behind"]) if inner else None
+
+    own = [[Match(frame, f["key"], behind or f["behind"], f["literal"]) for f in fits] for fits in found["fits"]]
+    parts = [own, *filter(None, await page.spare(descend, found["frames"]))]
+    return [[match for part in parts for match in part[index]] for index in range(len(wordings))]
+
+
+def _foremost(matches: list[Match]) -> list[Match]:
+    in_front = [match for match in matches if not match.behind] or matches
+    namesakes = [match for match in in_front if match.literal]
+    return namesakes or in_front
+
+
+async def describe(matches: list[Match]) -> list[Facts]:
+    """The first few, each with what tells it from the others."""
+    described = []
+    for frame in dict.fromkeys(match.frame for match in matches[:LISTED]):
+        described += await frame.call("search.describe", [m.key for m in matches[:LISTED] if m.frame is frame])
+    return described
+
+
+async def nearest(page: Page, wording: Wording) -> list[Facts]:
+    """The controls that come closest to a wording that fits none."""
+
+    async def in_frame(frame: Frame) -> list[_Near]:
+        near: list[_Near] = await frame.call("search.nearest", wording)
+        return near
+
+    found = [one for near in await page.spare(in_frame, list(page.frames.values())) for one in near or ()]
+    return [one["facts"] for one in sorted(found, key=lambda one: -one["closeness"])[:LISTED]]
