@@ -50,6 +50,11 @@ def login_of(url: str) -> tuple[str, str] | None:
     return unquote(found[1]), unquote(found[2])
 
 
+def without_login(url: str) -> str:
+    """For a URL as the browser writes it, where a password's own signs are escaped."""
+    return re.sub(r"^(\w+://)[^/?#]*@", r"\1", url)
+
+
 def same_page(one: str, other: str) -> bool:
     """A fragment counts only if it is a route."""
     return page_of(one) == page_of(other)

@@ -63,6 +63,21 @@ CHARACTERS = {" ": NAMED["space"]} | {
 }
 WITH_SHIFT = {plain: upper for plain, upper, _, _ in LAYOUT}
 BY_CODE = {code.lower(): plain for plain, _, code, _ in LAYOUT}
+# On macOS the menu bar edits, not the page, so a key event must name the command.
+MAC_COMMANDS = {
+    (META, "KeyA"): "selectAll",
+    (META, "KeyC"): "copy",
+    (META, "KeyV"): "paste",
+    (META, "KeyX"): "cut",
+    (META, "KeyZ"): "undo",
+    (META | SHIFT, "KeyZ"): "redo",
+}
+
+
+def mac_commands(key: Key, modifiers: int) -> list[str]:
+    """Control counts as Meta, so that a scenario written on Linux does the same there."""
+    held = modifiers & ~CONTROL | META if modifiers & CONTROL else modifiers
+    return [MAC_COMMANDS[held, key.code]] if (held, key.code) in MAC_COMMANDS else []
 
 
 def key_of(character: str) -> Key:

@@ -68,14 +68,22 @@ def _mentions(lines: Iterable[bytes], operation_id: str) -> bool:
     return False
 
 
+def on_one_line(encoded: bytes) -> bytes:
+    """Escape the line ends that JSON allows raw, and at which some readers split, such as Python's `splitlines`."""
+    for end in "" if encoded.isascii() else "\x85\u2028\u2029":
+        encoded = encoded.replace(end.encode(), b"\\u%04x" % ord(end))
+    return encoded
+
+
 def _encode(entry: Mapping[str, object]) -> bytes:
     try:
-        return orjson.dumps(dict(entry))
+        return on_one_line(orjson.dumps(dict(entry)))
     except orjson.JSONEncodeError:
         import json
 
         # An argument that is not UTF-8 arrives as lone surrogates, which must not cost the call its line.
-        return json.dumps(dict(entry), ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+        text = json.dumps(dict(entry), ensure_ascii=False, separators=(",", ":"))
+        return on_one_line(text.encode(errors="replace"))
 
 
 def _make_private_folder(folder: str) -> None:

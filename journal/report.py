@@ -6,6 +6,7 @@ from itertools import chain
 import orjson
 
 from journal import layout
+from journal.append import on_one_line
 from journal.query import Query
 from journal.read import Warn, entries
 
@@ -23,7 +24,7 @@ def report(path: str, query: Query, warn: Warn, *, as_json: bool) -> Iterator[st
                 raise JournalError(f"no operation {query.operation!r} matches in {path}; `diwall journal` lists them")
             warn(f"no entry {'' if query == Query(last=query.last) else 'matches '}in {path}")
         elif as_json:
-            yield from (orjson.dumps(entry).decode() for entry in chain([first], chosen))
+            yield from (on_one_line(orjson.dumps(entry)).decode() for entry in chain([first], chosen))
         else:
             yield from (layout.table if query.operation is None else layout.in_full)(chain([first], chosen))
     except OSError as error:

@@ -1,9 +1,8 @@
 """Run a script in the page, and check its value."""
 
-import re
-
 import orjson
 
+from cdp_driver.actions.pattern import is_found
 from cdp_driver.actions.runtime.result import Evaluation
 from cdp_driver.actions.runtime.step import Step
 from cdp_driver.errors import Code, Failure
@@ -20,12 +19,12 @@ async def run_script(step: Step, action: Evaluate) -> None:
         value = await evaluate(step.tab.session, action.script)
     step.evaluation = Evaluation(action.script, value)
     await step.settle(wait)
-    if action.assertion and (unmet := _unmet(action.assertion, value)):
+    if action.assertion and (unmet := await _unmet(action.assertion, value, step.timeout)):
         got = cut(_json(step.context.redactor.data(value)), 300)
         raise Failure(Code.ASSERTION_FAILED, f"The script gave {got}, which does not {unmet}.")
 
 
-def _unmet(assertion: Assertion, value: object) -> str | None:
+async def _unmet(assertion: Assertion, value: object, seconds: float) -> str | None:
     text, expected = value if isinstance(value, str) else _json(value), assertion.expected
     match assertion.kind:
         case "equals":
@@ -34,7 +33,8 @@ def _unmet(assertion: Assertion, value: object) -> str | None:
             held = (isinstance(value, list) and expected in value) or str(expected) in text
             return None if held and value is not None else f"contain {_json(expected)}"
         case "matches":
-            return None if value is not None and re.search(str(expected), text) else f"match {expected}"
+            found = value is not None and await is_found(str(expected), text, seconds)
+            return None if found else f"match {expected}"
 
 
 def _equal(one: object, other: object) -> bool:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import orjson
@@ -16,6 +16,8 @@ from cdp_driver.protocol.transport import LinkLost, PipeTransport, Transport
 from cdp_driver.tasks import Bell, task_group
 
 if TYPE_CHECKING:
+    import httpx
+
     from cdp_driver.protocol.trace import Trace
 
 START_SECONDS = 30
@@ -89,7 +91,7 @@ async def link_to_url(url: str, trace: "Trace | None") -> AsyncIterator[Connecti
         return f"the browser at {url} closed the connection."
 
     whole = url.startswith(("ws://", "wss://")) and "/devtools/page/" not in url
-    version = {"webSocketDebuggerUrl": url} if whole else await ask_endpoint(url, "version")
+    version = {"webSocketDebuggerUrl": await _as_accepted(url)} if whole else await ask_endpoint(url, "version")
     try:
         if not isinstance(version, dict) or "webSocketDebuggerUrl" not in version:
             raise LinkLost("it does not answer /json/version")
@@ -118,11 +120,31 @@ async def ask_endpoint(url: str, topic: str) -> Any:
     """One of the JSON pages beside a browser's websocket, or None."""
     import httpx
 
+    with suppress(httpx.HTTPError, httpx.InvalidURL, ValueError):
+        return orjson.loads((await _get(url, topic)).content)
+    return None
+
+
+async def _as_accepted(url: str) -> str:
+    """A websocket's URL, with its host as the browser accepts it."""
+    if re.match(r"wss:|ws://(localhost|[\d.]+|\[.*\])[:/]", url):  # Behind TLS a proxy answers, which needs the name.
+        return url
+    import httpx
+
+    with suppress(httpx.HTTPError, httpx.InvalidURL, ValueError):
+        return str(httpx.URL(url).copy_with(host=(await _get(url, "version")).url.host))
+    return url
+
+
+async def _get(url: str, topic: str) -> "httpx.Response":
+    import httpx
+
     url = f"127.0.0.1:{url}" if url.isdecimal() else url  # A bare number would be taken for a host.
-    try:
-        address = httpx.URL(url if "://" in url else f"http://{url}")
-        address = address.copy_with(scheme=address.scheme.replace("ws", "http"), path=f"/json/{topic}")
-        async with httpx.AsyncClient(trust_env=False, timeout=10) as client:
-            return orjson.loads((await client.get(address)).content)
-    except (httpx.HTTPError, httpx.InvalidURL, ValueError):
-        return None
+    address = httpx.URL(url if "://" in url else f"http://{url}")
+    address = address.copy_with(scheme=address.scheme.replace("ws", "http"), path=f"/json/{topic}")
+    async with httpx.AsyncClient(trust_env=False, timeout=10) as client, client.stream("GET", address) as response:
+        reached = response.extensions["network_stream"].get_extra_info("server_addr")[0]
+        # Chromium refuses every name but localhost, such as a service's in Docker Compose. It takes its address.
+        if (await response.aread()).startswith(b"Host header is specified"):
+            return await client.get(address.copy_with(host=reached))
+        return response

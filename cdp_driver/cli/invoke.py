@@ -15,6 +15,7 @@ from cdp_driver.files import warn, writing
 from cdp_driver.output.outcome import Outcome
 from cdp_driver.run.call import Call
 from cdp_driver.run.interrupts import Interrupts, interrupted
+from journal.append import on_one_line
 
 PRINTING = threading.Lock()  # A batch prints from a thread, which a signal may leave in mid-line.
 
@@ -50,7 +51,7 @@ def invoke(tool: str, arguments: list[str], interrupts: Interrupts) -> int:
 
 
 def print_line(result: Json) -> None:
-    rest = memoryview(_encode(result) + b"\n")
+    rest = memoryview(on_one_line(_encode(result)) + b"\n")
     with PRINTING, writing("the standard output"):
         while rest:
             try:

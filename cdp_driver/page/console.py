@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from cdp_driver.config import limits
 from cdp_driver.errors import Json
+from cdp_driver.page.console_format import message_of, printed
 from cdp_driver.page.frame import describe_exception
 from cdp_driver.protocol.connection import Session
 
@@ -31,11 +32,11 @@ class Console:
 
     def _logged(self, params: Json) -> None:
         before = self.messages
-        self.messages += 1 + sum(len(_printed(argument)) for argument in params["args"]) // FLOOD_CHARACTERS
+        self.messages += 1 + sum(len(printed(argument)) for argument in params["args"]) // FLOOD_CHARACTERS
         if self.messages // FLOOD > before // FLOOD:
             self._on_flood()
         if params["type"] in ("error", "assert"):
-            _keep(self.errors, " ".join(map(_printed, params["args"])))
+            _keep(self.errors, message_of(params["args"]))
 
     def _thrown(self, params: Json) -> None:
         text = describe_exception(params["exceptionDetails"])
@@ -47,10 +48,6 @@ class Console:
         url = entry.get("url", "")
         if entry["level"] == "error" and not url.endswith("/favicon.ico"):
             _keep(self.errors, f"{entry['text']} ({url})" if entry["source"] == "network" else entry["text"])
-
-
-def _printed(argument: Json) -> str:
-    return str(argument.get("value", argument.get("description", argument["type"]))).partition("\n    at ")[0]
 
 
 def _keep(texts: list[str], text: str) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from cdp_driver.errors import Code, Failure, Json
@@ -19,14 +20,25 @@ class Download:
         self.guid: str = params["guid"]
         self.name: str = params["suggestedFilename"]
         self.state = "inProgress"
+        self.size = 0  # In bytes, as announced or as received.
         self.handled = False
         self.saved: SavedFile | None = None
+
+    def progress(self, params: Json) -> None:
+        self.state = params["state"]
+        self.size = int(params["receivedBytes" if self.state == "completed" else "totalBytes"])
 
     def keep(self, written_in: str, folder: str) -> None:
         """Move the finished file from where the browser wrote it into `folder`."""
         import shutil
 
-        if self.state != "completed":
+        written = os.path.join(written_in, self.guid)
+        whole = self.state == "completed" and os.path.isfile(written) and os.path.getsize(written) >= self.size
+        # On a full disk the browser may call a download complete of which it wrote nothing.
+        if not whole and (self.state == "completed" or _lacks_room(written_in, self.size)):
+            message = f"The download of {self.name} could not be written whole: is the disk of {written_in} full?"
+            raise Failure(Code.CANNOT_WRITE, message)
+        if not whole:
             raise Failure(Code.NAVIGATION_FAILED, f"The download of {self.name} broke off before its end.")
         name = re.sub(r"[\x00-\x1f\x7f/\\]", "_", self.name).lstrip(". -") or "download"
         stem, suffix = os.path.splitext(name)
@@ -37,6 +49,18 @@ class Download:
             copy += 1
             path = os.path.join(folder, f"{stem}-{copy}{suffix}")
         with writing(path):
-            shutil.move(os.path.join(written_in, self.guid), path)
+            try:
+                shutil.move(written, path)
+            except OSError:
+                with suppress(OSError):
+                    os.unlink(path)  # A part would pass for the whole.
+                raise
             os.chmod(path, 0o600)
         self.saved = SavedFile(stem + suffix, os.path.abspath(path), os.path.getsize(path))
+
+
+def _lacks_room(folder: str, size: int) -> bool:
+    with suppress(OSError):
+        room = os.statvfs(os.path.dirname(folder))
+        return room.f_bavail * room.f_frsize <= size
+    return False

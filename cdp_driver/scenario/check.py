@@ -22,6 +22,7 @@ from cdp_driver.scenario.language import (
 from cdp_driver.scenario.parse import Unquoted
 
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+LABELS = ("nom", "description", "intention", "commentaire")  # One that is left empty counts as not given.
 WHOLE_NUMBER = r"[+-]?[0-9]{1,18}(\.0+)?"
 NUMBER = r"[+-]?[0-9]{1,18}(\.[0-9]+)?"
 EXPECTED = {
@@ -59,6 +60,7 @@ def check_action(data: Any) -> Json:
         verb_as_key = next((f': write {{"type": "{key}", …}}' for key in data if key in VERBS.keys() - KEYS), "")
         raise ValueError(f'it has no "type", and no "id" or "cible"{verb_as_key or odd}')
     name = data.get("type", ("remplir" if "valeur" in data else "cliquer") + ("_som" if "id" in data else ""))
+    name = name.strip().lower() if isinstance(name, str) else name
     if not isinstance(name, str) or name not in VERBS:
         raise ValueError(_unknown("action", str(name), VERBS))
     verb = VERBS[name]
@@ -121,6 +123,8 @@ def _typed(data: Json, keys: Mapping[str, Parameter]) -> Json:
         if name not in keys:
             raise ValueError(_unknown("key", name, keys))
         key = keys[name]
+        if name in LABELS and value in (None, ""):
+            continue
         if value is None and key.kind != "json":
             raise ValueError(f'{name} has no value (in YAML, quote a value that is empty, "null" or starts with #)')
         try:

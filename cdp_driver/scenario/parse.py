@@ -53,13 +53,6 @@ def _parse_json(text: str) -> Any:
 def _parse_yaml(text: str) -> Any:
     import yaml
 
-    class Reader(yaml.composer.Composer, yaml.CSafeLoader):
-        """The quick parser, under the composer that deep nesting cannot crash."""
-
-        def __init__(self) -> None:
-            yaml.CSafeLoader.__init__(self, text)
-            yaml.composer.Composer.__init__(self)
-
     budget = 2 * limits.SCENARIO_BYTES
 
     def convert(node: yaml.Node) -> Any:
@@ -89,7 +82,7 @@ def _parse_yaml(text: str) -> Any:
         return node.value if node.style else Unquoted(node.value)
 
     try:
-        root = Reader().get_single_node()
+        root = _compose(text)
     except yaml.YAMLError as error:
         reason = " ".join(str(error).replace('in "<unicode string>", ', "at ").split())
         hint = "indent with spaces, and quote a value that holds a colon or starts with a sign"
@@ -98,6 +91,22 @@ def _parse_yaml(text: str) -> Any:
             hint = f"line {line} holds a no-break space"
         raise ValueError(f"it is not YAML: {reason} ({hint})") from None
     return None if root is None else convert(root)
+
+
+def _compose(text: str) -> Any:
+    import yaml
+
+    if not hasattr(yaml, "CSafeLoader"):  # PyYAML may be built without libyaml.
+        return yaml.compose(text, yaml.SafeLoader)
+
+    class Reader(yaml.composer.Composer, yaml.CSafeLoader):
+        """The quick parser, under the composer that deep nesting cannot crash."""
+
+        def __init__(self) -> None:
+            yaml.CSafeLoader.__init__(self, text)
+            yaml.composer.Composer.__init__(self)
+
+    return Reader().get_single_node()
 
 
 def _is_cut_by_comment(node: Any, text: str) -> bool:

@@ -4,7 +4,7 @@ from itertools import combinations
 
 from cdp_driver.config import limits
 from cdp_driver.errors import Json
-from cdp_driver.scenario.check import FLAGS, NUMBER, WHOLE_NUMBER
+from cdp_driver.scenario.check import FLAGS, LABELS, NUMBER, WHOLE_NUMBER
 from cdp_driver.scenario.language import (
     EXCLUSIVE,
     KEYS,
@@ -45,6 +45,7 @@ def json_schema() -> Json:
 
 
 def _object(properties: Json) -> Json:
+    properties |= {name: {"anyOf": [properties[name], {"enum": [None, ""]}]} for name in LABELS if name in properties}
     return {"type": "object", "properties": properties, "additionalProperties": False}
 
 

@@ -108,7 +108,8 @@ def _one_time_code(seed: str, key: str, redactor: Redactor) -> str:
         if (left := period - time.time() % period) < CODE_MARGIN:
             time.sleep(left)
         with warnings.catch_warnings(action="ignore"):  # Of a short key, which the site chose.
-            return pyotp.TOTP(secret, digits=digits, digest=digest, interval=period).now()
+            # Not `now`, which in pyotp 2.9 goes through local time, and errs in the repeated hour of autumn.
+            return pyotp.TOTP(secret, digits=digits, digest=digest).generate_otp(int(time.time() // period))
     except (KeyError, ValueError):
         message = f"The secret {key} is neither a base32 key nor an otpauth://totp URI."
         raise Failure(Code.SECRET_MISSING, message) from None

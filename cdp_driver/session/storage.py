@@ -1,11 +1,13 @@
 """Carry cookies and each origin's storage out of a browser and into another, unseen by any server."""
 
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
 import trio
 
+from cdp_driver.addresses import host_of
 from cdp_driver.config import limits
 from cdp_driver.errors import Failure, Json
 from cdp_driver.page.frame import Frame
@@ -28,7 +30,9 @@ async def read_cookies(window: Window) -> list[Json]:
     return cookies
 
 
-async def write_cookies(window: Window, cookies: list[Json]) -> None:
+async def write_cookies(window: Window, cookies: list[Json]) -> list[str]:
+    """Gives the names of those that the browser refused, which it does in silence."""
+
     def settable(cookie: Json) -> Json:
         kept = {key: cookie[key] for key in COOKIE_KEYS if cookie.get(key) is not None}
         if isinstance(site := kept.get("partitionKey"), str):  # As Playwright writes it.
@@ -38,8 +42,17 @@ async def write_cookies(window: Window, cookies: list[Json]) -> None:
             }
         return kept | ({"expires": cookie["expires"]} if (cookie.get("expires") or -1) > 0 else {})
 
-    if cookies:
-        await window.root.send("Storage.setCookies", {"cookies": [settable(c) for c in cookies]}, secrecy="private")
+    if not cookies:
+        return []
+    await window.root.send("Storage.setCookies", {"cookies": [settable(c) for c in cookies]}, secrecy="private")
+    held = set(map(_identity, await read_cookies(window)))
+    living = (cookie for cookie in cookies if not 0 < (cookie.get("expires") or -1) < time.time() + 1)
+    return [cookie["name"] for cookie in living if _identity(cookie) not in held]
+
+
+def _identity(cookie: Json) -> tuple[str, str | None, str]:
+    host = host_of(f"http://{cookie['domain'].lstrip('.')}" if cookie.get("domain") else cookie["url"])
+    return cookie["name"], host, cookie["value"]
 
 
 async def read_origins(window: Window, *, may_leave: bool) -> tuple[dict[Place, Json], list[str]]:

@@ -2,6 +2,7 @@
 
 import re
 
+from cdp_driver.addresses import without_login
 from cdp_driver.config import limits
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.page.frame import Frame
@@ -10,7 +11,7 @@ from cdp_driver.page.window import Window
 from cdp_driver.session import storage
 from cdp_driver.session.file import SavedSession, refused
 from cdp_driver.tasks import within
-from cdp_driver.text import Redact
+from cdp_driver.text import Redact, cut
 
 SECONDS = 30
 STORED = ("localStorage", "sessionStorage", "databases")
@@ -21,14 +22,19 @@ async def restore_state(window: Window, session: SavedSession, path: str, *, rep
     states = {place: state for place, state in _by_place(session).items() if any(state.get(key) for key in STORED)}
     with within(SECONDS + len(states), "the session to be restored"):
         try:
-            await storage.write_cookies(window, session.cookies)
+            dropped = await storage.write_cookies(window, session.cookies)
             await storage.write_origins(window, states, replace=replace)
         except Failure as failure:
             if failure.code != Code.INTERNAL:
                 raise
             raise refused(path, failure.message.rstrip(".")) from None
-    foreign = any(state.get("indexedDB") for state in session.origins)
-    return ("The IndexedDB part of a Playwright storage state is not restored.",) if foreign else ()
+    unrestored = []
+    if dropped:
+        names = cut(", ".join(dropped), 200)
+        unrestored.append(f"The browser refused these cookies (is SameSite None without Secure?): {names}.")
+    if any(state.get("indexedDB") for state in session.origins):
+        unrestored.append("The IndexedDB part of a Playwright storage state is not restored.")
+    return tuple(unrestored)
 
 
 async def restore_scroll(window: Window, session: SavedSession, timeout: float) -> None:
@@ -46,7 +52,7 @@ async def read_session(
 ) -> tuple[SavedSession, list[str]]:
     """The session, and what could not be put in it. `may_leave`: the tab may go to origins that it has left."""
     tab = window.tab
-    address, *rest = re.split(r"(?=[?#])", tab.main.url, maxsplit=1)
+    address, *rest = re.split(r"(?=[?#])", without_login(tab.main.url), maxsplit=1)
     url = address + redact("".join(rest)) if address.startswith(("http", "file")) else None
     frames = [frame for frame in tab.frames.values() if frame.page_world]
     keys = [_key(frame) for frame in frames]
@@ -83,4 +89,4 @@ def _key(frame: Frame) -> str:
 
 
 def _address(frame: Frame) -> str:
-    return re.split(r"[?#]", frame.url)[0]
+    return re.split(r"[?#]", without_login(frame.url))[0]

@@ -12,7 +12,6 @@ Point = tuple[float, float]
 
 BUTTONS = {"none": 0, "left": 1, "right": 2, "middle": 4}
 TYPED_KEYS = 64  # Of a longer text, only the end is typed key by key.
-MAC_COMMANDS = {"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo"}
 
 
 async def delivered(reply: Reply) -> None:
@@ -38,7 +37,7 @@ def press(session: Session, key: Key, held: list[Key] | None = None, *, private:
         modifiers |= MODIFIERS[modifier.key]
         send("rawKeyDown", modifier, modifiers)
     text = "" if modifiers & ~SHIFT else key.text
-    commands = [MAC_COMMANDS[key.key]] if MAC and modifiers & ~SHIFT and key.key in MAC_COMMANDS else []
+    commands = keyboard.mac_commands(key, modifiers) if MAC else []
     with_key = modifiers | (SHIFT if key.shifted else 0)
     send("keyDown" if text else "rawKeyDown", key, with_key | MODIFIERS.get(key.key, 0), text=text, commands=commands)
     last = send("keyUp", key, with_key)
