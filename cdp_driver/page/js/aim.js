@@ -103,21 +103,8 @@ dw.aim = (() => {
     return cover ? { state: "covered", cover: brief(cover) } : { state: "hidden" };
   }
 
-  function scrollBy(key, pixels) {
-    const canScroll = (el) => el.scrollHeight > el.clientHeight + 1 && /auto|scroll/.test(dw.dom.styleOf(el).overflowY) &&
-      el !== document.documentElement && (el !== document.body || dw.dom.styleOf(document.documentElement).overflow !== "visible");
-    const page = document.scrollingElement ?? document.documentElement;
-    if (!page) return 0;
-    // An application often scrolls a panel, not the page.
-    const start = key !== null ? element(key) : page.scrollHeight > page.clientHeight + 1 ? null : hitAt(innerWidth / 2, innerHeight / 2);
-    const scroller = closest(start, canScroll) ?? page;
-    const before = scroller.scrollTop;
-    scroller.scrollBy({ top: pixels, behavior: "instant" });
-    return Math.round(scroller.scrollTop - before);
-  }
-
   return {
-    aim, isOff, lift, scrollBy, surface, takes,
+    aim, isOff, lift, surface, takes,
     bring: (key) => bring(surface(key), "center"),
     clickByScript: (key) => void element(key).dispatchEvent(new PointerEvent("click", { bubbles: true, cancelable: true, composed: true })),
     describe: (key) => dw.names.describe(element(key)),
