@@ -40,7 +40,6 @@ class FieldFacts(TypedDict):
     conduit: bool  # It only takes the keys, for an editor that draws its own text.
     tucked: bool  # It lies out of sight, under a list or a slider that the page draws.
     suggests: bool  # It is an autocomplete.
-    box: bool  # It takes one character of a code.
     aim: NotRequired[pointer.AimReply]
 
 

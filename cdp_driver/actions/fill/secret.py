@@ -4,8 +4,7 @@ from cdp_driver.actions.fill.field import Field
 from cdp_driver.actions.fill.readback import is_only_grouped
 from cdp_driver.actions.fill.text import no_focus, read_back, selected_text, start_selecting
 from cdp_driver.keyboard import NAMED
-from cdp_driver.page.frame import value_of
-from cdp_driver.page.input.events import delivered, press
+from cdp_driver.page.input.events import TYPED_KEYS, delivered, press
 from cdp_driver.page.settle.wait import TYPING_DEBOUNCE_MS
 from cdp_driver.scenario.actions import Secret
 
@@ -14,7 +13,11 @@ async def type_secret(field: Field, reference: Secret) -> None:
     step, vault = field.step, field.step.context.vault
     assert vault
     secret = vault.for_field(reference, field.facts["origin"], field.facts["fieldName"])
-    if field.facts["box"] and len(secret) > 1:
+    with step.answering():
+        is_code = 1 < len(secret) <= TYPED_KEYS and await field.element.call(
+            "codes.startsRow", len(secret), secrecy="secret"
+        )
+    if is_code:
         await _spread_secret(field, secret)
         return
     async with step.acting(TYPING_DEBOUNCE_MS, scripted=True):
@@ -28,13 +31,10 @@ async def type_secret(field: Field, reference: Secret) -> None:
 
 
 async def _spread_secret(field: Field, secret: str) -> None:
-    world = field.element.world
     async with field.step.acting(TYPING_DEBOUNCE_MS, scripted=True):
         await selected_text(field, start_selecting(field))
-        for index, character in enumerate(secret):
-            if index:
-                await field.element.frame.call("activity.nextFrame")
-            if not value_of(await world.start("fields.typeInBox", character, not index, secrecy="secret")):
-                raise field.refusal("takes one character, and the page did not lead on to a box for each of the rest.")
-            await delivered(press(field.keyboard, NAMED["shift"]))
-    field.step.details["boxes"] = len(secret)
+        boxes = await field.element.call("codes.spread", secret, secrecy="secret")
+    if not boxes:
+        raise field.refusal("is the first of a row of boxes, and they did not take the secret whole.")
+    if boxes > 1:
+        field.step.details["boxes"] = boxes

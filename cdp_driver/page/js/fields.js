@@ -6,7 +6,6 @@ dw.fields = (() => {
   const ASSIGNED = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
   const TOGGLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
   let lastInput = null;
-  let lastBox = null;
 
   // Looks like a text field, but only opens a list.
   const isOpener = (el) => role(el) === "combobox" && (el.readOnly === true || el.inputMode === "none") && el.ariaHasPopup !== "dialog";
@@ -47,7 +46,7 @@ dw.fields = (() => {
       drawn: hold(drawn), conduit: isConduit(el), disabled: dw.names.isDisabled(el), tucked,
       suggests: role(el) === "combobox" || /list|both/.test(el.ariaAutoComplete),
       key: hold(el), kind: kindOf(el), readOnly, hidden: isSecret(el), origin, role: role(el),
-      box: el.maxLength === 1, fieldName: el.getAttribute("name"), multiple: el.multiple === true || el.ariaMultiSelectable === "true", type: el.type ?? null, checked: checked(el) ?? false,
+      fieldName: el.getAttribute("name"), multiple: el.multiple === true || el.ariaMultiSelectable === "true", type: el.type ?? null, checked: checked(el) ?? false,
     };
   }
 
@@ -83,14 +82,6 @@ dw.fields = (() => {
   function typeSecret(key, secret) {
     concealed.add(element(key));
     return select(key) !== null && document.execCommand("insertText", false, secret);
-  }
-
-  // One character of a code that has a box for each. The page must have moved the focus on to a fresh box.
-  function typeInBox(character, first) {
-    const el = focused();
-    if (el?.maxLength !== 1 || (el === lastBox && !first)) return false;
-    lastBox = el;
-    return typeSecret(hold(el), character) && (el.value === character || !el.isConnected);
   }
 
   // A page may replace the field as it is typed in; its successor has the focus.
@@ -196,7 +187,7 @@ dw.fields = (() => {
   const selection = (key) => [...current(element(key)).selectedOptions].map((option) => option.value);
 
   return {
-    assign, choose, copied, current, focus, inspect, match, nearest, paste, read, select, selection, spread, typeInBox, typeSecret,
+    assign, choose, copied, current, focus, inspect, match, nearest, paste, read, select, selection, spread, typeSecret,
     checked: (key) => checked(current(element(key))) ?? false,
     hasFocus: (key) => contains(element(key), focused()),
     isLowest: (key) => element(key).valueAsNumber <= Number(element(key).min),

@@ -177,15 +177,28 @@ def test_scripts_can_be_forbidden_in_included_scenarios_too(diwall, site):
     assert site.requests == []
 
 
-def test_a_code_is_spread_over_its_boxes_only_if_the_page_leads_on(diwall, site):
+NEXT = "this.nextElementSibling?.focus()"
+ROWS = [
+    (6, f'maxlength=1 oninput="{NEXT}"'),
+    (6, "maxlength=1"),
+    (6, f'oninput="this.value = this.value.slice(-1); {NEXT}"'),
+    (6, f'type=number oninput="setTimeout(() => {NEXT}, 40)"'),
+    (6, f'onkeyup="if (/^\\d$/.test(event.key)) {NEXT}"'),
+    (6, f'onkeydown="event.preventDefault(); this.value = event.key; {NEXT}"'),
+    (2, f'maxlength=3 oninput="if (this.value.length > 2) {NEXT}"'),
+]
+
+
+def test_a_code_is_spread_over_its_boxes_or_refused(diwall, site):
     store(diwall, pin="482193")
-    boxes = '<input maxlength="1" oninput="tell(this.value); LEAD">' * 6
-    step = fill_secret("input:first-of-type", "pin")
-    result = diwall.act(site.page(boxes.replace("LEAD", "this.nextElementSibling?.focus()")), "--som", step).ok()
-    assert (site.told, result["etapes"][0]["champs"]) == (list("482193"), 6)
+    rows = [*ROWS, (4, "maxlength=1")]
+    body = "".join(f"<p id=r{n}>{f'<input style=width:40px {box}>' * count}" for n, (count, box) in enumerate(rows))
+    steps = [fill_secret(f"#r{n} :first-child", "pin") for n in range(len(rows))]
+    held = js("[...document.querySelectorAll('p')].forEach((p) => tell([...p.children].map((box) => box.value)))")
+    result = diwall.act(site.page(body), "--som", *steps[:-1], held, steps[-1]).failed("valeur_refusee")
+    assert site.told[:-1] == [list("482193")] * 6 + [["482", "193"]]
+    assert [step.get("champs") for step in result["etapes"]] == [*(count for count, _ in ROWS), None]
     assert not any("valeur" in mark for mark in result["elements_som"])
-    diwall.act(site.page(boxes.replace("LEAD", "")), step).failed("valeur_refusee")
-    assert site.told[6:] == ["4"]
 
 
 def test_a_secret_that_the_page_alters_is_refused_and_a_short_one_is_not_quoted(diwall, site):
