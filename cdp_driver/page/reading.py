@@ -13,6 +13,7 @@ Row = tuple[int, Json]
 
 
 async def read_text(tab: Tab, frame: Frame, scope: int | None = None, *, faded: bool = True) -> str:
+    await _load_if_lazy(frame)
     parts = await frame.inspect("reading.text", scope, faded, listeners=False)
     children = [tab.frames[part["frame"]] for part in parts if isinstance(part, dict) and part["frame"] in tab.frames]
     read = await tab.spare(lambda child: read_text(tab, child, faded=faded), children)
@@ -25,6 +26,7 @@ async def read_tree(tab: Tab, scope: int | None, redact: Redact, redact_value: R
     """`redact_value` also masks a secret that is too short to be looked for in running text."""
 
     async def rows_of(frame: Frame, key: int | None = None) -> list[Row]:
+        await _load_if_lazy(frame)
         own = await frame.inspect("reading.tree", key, numbered, listeners=False)
         children = [tab.frames[facts["frame"]] for _, facts in own if facts.get("frame") in tab.frames]
         inner = dict(zip((child.id for child in children), await tab.spare(rows_of, children), strict=True))
@@ -37,6 +39,11 @@ async def read_tree(tab: Tab, scope: int | None, redact: Redact, redact_value: R
     return "\n".join(
         "  " * depth + _line(facts, redact, redact_value) for depth, facts in await rows_of(tab.main, scope)
     )
+
+
+async def _load_if_lazy(frame: Frame) -> None:
+    if frame.parent and frame.url in ("", "about:blank"):
+        await (await frame.owner()).call("lazyframe.load")
 
 
 def _line(facts: Json, redact: Redact, redact_value: Redact) -> str:

@@ -46,4 +46,6 @@ async def enter_frames(frame: Frame, path: Iterable[str]) -> Frame:
         if not inner:
             raise NotYet(Code.NOT_FOUND, f"{selector} is not a frame.")
         frame = inner[0]
+        if frame.url in ("", "about:blank"):
+            await owner.call("lazyframe.approach")
     return frame

@@ -77,3 +77,15 @@ def test_what_is_not_drawn_is_not_read(diwall, site):
     unseen = "Folded", "away", "Skipped", "Fallback", "link", "Collapsed", "Tiny", "Shrunk", "Loose", "Unused"
     assert [word for word in unseen if word in seen["a11y_tree"]] == []
     diwall.act(url, do("attendre_texte", texte="Folded", timeout_ms=300)).failed("delai_depasse")
+
+
+def test_a_lazy_frame_is_read_and_acted_in(diwall, site):
+    inner = site.page("<button onclick=tell(location.search)>Book</button>", "/widget", OTHER_HOST)
+    url = site.page(f"""<style>iframe {{ display: block; margin-top: 9000px }}</style><h1>Inn</h1>
+        <iframe id=native loading=lazy src={inner}?native></iframe><iframe id=scripted></iframe><script>
+        new IntersectionObserver(([entry]) => entry.isIntersecting && (scripted.src ||= '{inner}?scripted'))
+          .observe(scripted)</script>""")
+    assert diwall.act(url, "--texte").ok()["texte_page"] == "Inn\nBook"
+    clicks = [do("cliquer_iframe", iframe_selecteur=frame, selecteur="button") for frame in ("#native", "#scripted")]
+    diwall.act(url, *clicks).ok()
+    assert site.told == ["?native", "?scripted"]
