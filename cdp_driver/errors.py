@@ -30,6 +30,8 @@ class Code(StrEnum):
     SECRET_MISSING = "secret_introuvable"
     ORIGIN_REFUSED = "origine_non_autorisee"
     NO_VISION = "vision_indisponible"
+    PAGE_LOST = "page_perdue"
+    PAGE_BUSY = "page_occupee"
     CANNOT_WRITE = "ecriture_impossible"
     INTERRUPTED = "interrompu"
     INTERNAL = "erreur_interne"

@@ -17,7 +17,8 @@ async def navigate(step: Step, action: Navigate) -> None:
         raise Failure(Code.NAVIGATION_FAILED, f"{given} is relative, and this page ({tab.main.url}) gives it no base.")
     wait = step.begin_wait()
     step.mark_sent()
-    response = await go_to(tab, url, step.timeout)
+    with step.window.leaving_page():
+        response = await go_to(tab, url, step.timeout)
     await _arrive(step, wait)
     if response and Effect.NAVIGATION not in step.effects:  # A download or a 204: the page is still the old one.
         step.details["http_status"] = response.status
@@ -26,9 +27,10 @@ async def navigate(step: Step, action: Navigate) -> None:
 async def back(step: Step, action: GoBack) -> None:
     wait = step.begin_wait()
     step.mark_sent()
-    with step.handling():
-        await go_back(step.tab)
-    await _arrive(step, wait)
+    with step.window.leaving_page():
+        with step.handling():
+            await go_back(step.tab)
+        await _arrive(step, wait)
 
 
 async def switch_tab(step: Step, action: SwitchTab) -> None:

@@ -83,6 +83,15 @@ DEBUG = [
     value("--intention", "intention", "TEXT", "Why, for the journal."),
 ]
 STATE = [
+    value("--garder-page", "keep_page", "NAME", "Take over the page kept under this name, or open one; then keep it."),
+    value(
+        "--garder-secondes",
+        "keep_seconds",
+        "N",
+        f"How long the kept page waits after this call, {limits.KEPT_SECONDS} by default.",
+        type=click.IntRange(1, limits.LONGEST_KEPT_SECONDS),
+    ),
+    flag("--fermer-page", "close_page", "End the kept page with this call."),
     value("--sauver-session", "save_session", "FILE", "Save cookies, storage, the URL and the numbers.", type=FILE),
     value(
         "--reprendre-session", "resume_session", "FILE", "Resume a saved session; --url is then optional.", type=FILE

@@ -41,7 +41,11 @@ def watch(call: Call, options: Options, source: str | None, own: WatchOptions) -
     if not options.capture:
         raise Failure(Code.BAD_USAGE, "watch needs a capture, so it takes neither --no-capture nor --mode fast.")
     plan = call.plan_scenario(options, source, Needs(model=own.describe, still_images=True))
-    path = os.path.abspath(own.compare_pixels) if own.compare_pixels else references.path_of(own.name, plan.url)
+    path = (
+        os.path.abspath(own.compare_pixels)
+        if own.compare_pixels
+        else references.path_of(own.name, plan.url or (plan.kept.found.url if plan.kept else None))
+    )
     if options.output and os.path.realpath(options.output) == os.path.realpath(path) and not own.save:
         raise Failure(Code.BAD_USAGE, "--output names the reference, which would be overwritten.")
     watcher = Watcher(own, path, None if own.save else references.load(path, saved=not own.compare_pixels))
@@ -92,7 +96,7 @@ class Watcher:
 
         tab = visit.window.tab
         if visit.outlives_call:
-            self._caution("The page is the caller's, so its animations were not stilled.")
+            self._caution("The page outlives the call, so its animations were not stilled.")
         else:
             await tab.spare(lambda frame: frame.inspect("view.still", listeners=False), list(tab.frames.values()))
         self._excluded = []

@@ -1,6 +1,7 @@
 """Options that are each sound, and do not go together."""
 
 import os
+import re
 
 from cdp_driver.config.options import Options
 from cdp_driver.errors import Code, Failure
@@ -19,6 +20,15 @@ def check_combination(options: Options, source: str | None) -> None:
         "--output asks for an image, and --no-capture for none": options.output and not options.capture,
         "A capture is a PNG, and --output names another format": (options.output or "").lower().endswith(OTHER_FORMATS),
         "--trace-complet needs --trace FILE": options.complete_trace and not options.trace,
+        "--garder-page takes a name of 1 to 64 letters, digits, dots, dashes and underscores": (
+            options.keep_page is not None and not re.fullmatch(r"\w[\w.-]{0,63}", options.keep_page)
+        ),
+        "--garder-secondes and --fermer-page need --garder-page NAME": (
+            (options.keep_seconds or options.close_page) and not options.keep_page
+        ),
+        "A kept page has a browser of its own and opens no port, so it takes neither --cdp-url nor the websocket": (
+            options.keep_page and (options.cdp_url or options.transport == "websocket")
+        ),
         "One file is named for two purposes, and would be overwritten": _overwrites(options, source),
     }
     for clash, found in clashes.items():

@@ -71,6 +71,11 @@ class Options(NamedTuple):
     network: bool = False
     console: bool = False
     har: str | None = None
+    # A kept page
+    keep_page: str | None = None
+    keep_seconds: int | None = None
+    close_page: bool = False
+    brief: bool = False
 
     @property
     def display(self) -> Display:

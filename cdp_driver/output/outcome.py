@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 Cap = Literal["max_actions", "max_pages"]  # As in the settings.
 
 
+class KeptReport(NamedTuple):
+    name: str
+    resumed: bool
+    expires: float | None  # Since the epoch. None if the page has ended.
+
+
 class Receipt(NamedTuple):
     """What is known of the call itself, whatever its command did."""
 
@@ -30,6 +36,7 @@ class Receipt(NamedTuple):
     stealth: bool = False
     journal_fault: str | None = None
     trace_fault: str | None = None
+    kept: KeptReport | None = None
 
 
 class OpenTab(NamedTuple):

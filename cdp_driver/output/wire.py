@@ -9,7 +9,7 @@ import orjson
 from cdp_driver.addresses import for_journal
 from cdp_driver.config import limits
 from cdp_driver.errors import Failure, Json
-from cdp_driver.output.outcome import Comparison, Excerpt, Outcome, PageState, Receipt
+from cdp_driver.output.outcome import Comparison, Excerpt, KeptReport, Outcome, PageState, Receipt
 from cdp_driver.output.signals import CAP_SETTINGS, assess, unanswered_challenge
 from cdp_driver.secrets.redaction import Redactor
 from cdp_driver.text import cut
@@ -77,7 +77,17 @@ OWN_WORDS = frozenset(
     (
         *("capture", "capture_som", "chemin", "image_diff", "reference", "session"),
         *("a11y_tree_fichier", "texte_page_fichier", "valeur_fichier"),
-        *("erreur", "type", "effets", "operation_id", "transport", "som_resolution", "niveau_confiance", "verdict"),
+        *(
+            "erreur",
+            "type",
+            "effets",
+            "expire",
+            "operation_id",
+            "transport",
+            "som_resolution",
+            "niveau_confiance",
+            "verdict",
+        ),
     )
 )
 PAGE_DATA = frozenset(("valeur", "resultat"))  # Here even the keys come from the page.
@@ -129,6 +139,11 @@ def journal_line(outcome: Outcome, receipt: Receipt, redactor: Redactor) -> Json
     return line | _telling(verdict=outcome.comparison.verdict)
 
 
+def listed_page(name: str, url: str, expires: float | None) -> Json:
+    """A line of `diwall pages`. A page has no expiry while a call has it."""
+    return {"nom": name, "url": url, "expire": _instant(expires), "occupee": expires is None}
+
+
 class _Writer:
     """Texts from the page are masked before they are cut, or the cut would leave the start of a secret in sight."""
 
@@ -141,6 +156,7 @@ class _Writer:
             guide_perime=receipt.stale_guide,
             transport=receipt.transport,
             stealth_actif=receipt.stealth,
+            page_gardee=receipt.kept and _kept(receipt.kept),
             trace_erreur=receipt.trace_fault,
             journal_erreur=receipt.journal_fault,
         )
@@ -299,6 +315,14 @@ def _comparison(comparison: Comparison) -> Json:
         "zones_diff": list(comparison.regions),
         "analyse": described and {"changement": described[0], "description": described[1]},
     }
+
+
+def _kept(kept: KeptReport) -> Json:
+    return {"nom": kept.name, "reprise": kept.resumed, "expire": _instant(kept.expires)}
+
+
+def _instant(since_epoch: float | None) -> str | None:
+    return None if since_epoch is None else time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(since_epoch))
 
 
 def _models(outcome: Outcome) -> list[Json]:

@@ -30,7 +30,9 @@ class Chromium:
         self.root.on_end(self._bell.ring)
 
     @classmethod
-    async def open(cls, connection: Connection, setup: TabSetup) -> "Chromium":
+    async def open(cls, connection: Connection, setup: TabSetup, product: str = "") -> "Chromium":
+        if product:
+            return cls(connection, setup, product)
         with trio.move_on_after(START_SECONDS):
             return cls(connection, setup, (await connection.root.send("Browser.getVersion"))["product"])
         raise Failure(Code.BROWSER_LOST, f"The browser did not answer within {START_SECONDS} s.")
@@ -49,6 +51,13 @@ class Chromium:
         with within(seconds, f"the browser's tab to answer{doubt}"):
             await self.root.send("Target.setAutoAttach", AUTO_ATTACH)
             return await self._ready(window)
+
+    def resumed_window(self, attachments: list[Json]) -> Window:
+        """The window that an earlier call left. Nothing may be awaited before, or events that wait would be lost."""
+        window = self._new_window(None)
+        for one in attachments:
+            self.root.connection.resume(one["parent"], one["sessionId"], one["targetInfo"])
+        return window
 
     @asynccontextmanager
     async def isolated_window(self) -> AsyncIterator[Window]:

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from cdp_driver.errors import Code, Failure, Gone, Json, ProtocolError
 from cdp_driver.page import scripts
 from cdp_driver.protocol.connection import Reply, Session
+from cdp_driver.version import VERSION
 
 if TYPE_CHECKING:
     from cdp_driver.protocol.trace import Secrecy
 
-WORLD = "diwall"
+WORLD = f"diwall {VERSION}"  # A page of the caller's may still hold the scripts of another version.
 CALL = "function (module, name, ...rest) { return dw[module][name](...rest) }"
 PROBE = "function (name, ...rest) { return typeof diwallProbe === 'object' ? diwallProbe[name](...rest) : null }"
 ANNOUNCE = "diwallProbe.announce(getEventListeners)"

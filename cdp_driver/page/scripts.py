@@ -18,9 +18,12 @@ def source(module: str) -> str:
 
 
 def bundle(module: str, loaded: set[str]) -> str:
-    """The module, after those that it uses, less the `loaded` ones, which it adds to."""
+    """The module, after those that it uses, less the `loaded` ones, which it adds to.
+
+    A world may outlive the call. A second copy of a module would then compete with the first one's listeners.
+    """
     if module in loaded:
         return ""
     loaded.add(module)
     used = dict.fromkeys(re.findall(r"\bdw\.(\w+)", source(module)))
-    return "".join(bundle(other, loaded) for other in used) + source(module)
+    return "".join(bundle(other, loaded) for other in used) + f"if (!dw.{module}) {{\n{source(module)}}}\n"

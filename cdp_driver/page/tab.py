@@ -80,6 +80,10 @@ class Tab:
         session.send("Page.enable")
         session.send("Page.getFrameTree").then(lambda result: self._learn(session, result["frameTree"]))
         session.send("Page.setLifecycleEventsEnabled", {"enabled": True})
+        if session.resumed:
+            # Enabled anew, the runtime tells its contexts again. It would repeat old console messages too.
+            session.send("Runtime.discardConsoleEntries")
+            session.send("Runtime.disable")
         session.send("Runtime.enable")
 
     async def spare(

@@ -28,6 +28,7 @@ class TabSetup(NamedTuple):
     download_folder: str  # The folder in which the browser writes downloads.
     stealth: bool = False
     credentials: Credentials | None = None
+    guards_unsaved_work: bool = False  # A beforeunload question is refused, unless the action accepts it.
 
 
 class Position(NamedTuple):
@@ -64,7 +65,8 @@ class Window:
         self.ready: Reply | None = None  # The last set-up command of the latest tab.
         self._agent = agent
         self._answer = Answer()
-        self._focus: list[Tab] = []
+        self._refused_unloads = 0
+        self.focus_order: list[Tab] = []  # The tabs that were chosen, the latest last.
         self._blank_announced = False
         self._tab_due = 0.0
 
@@ -75,7 +77,7 @@ class Window:
     @property
     def tab(self) -> Tab:
         """The tab chosen last, of those that are still open."""
-        for tab in (*reversed(self._focus), *self.open_tabs):
+        for tab in (*reversed(self.focus_order), *self.open_tabs):
             if not tab.closed:
                 return tab
         raise Failure(Code.BROWSER_LOST, "The page closed its last tab.")
@@ -105,8 +107,21 @@ class Window:
         finally:
             self._answer = Answer()
 
+    @contextmanager
+    def leaving_page(self) -> Iterator[None]:
+        """For a navigation that was asked for. The browser does not say that a refused question has stopped it."""
+        before = self._refused_unloads
+        try:
+            yield
+        except Failure:
+            if self._refused_unloads == before:
+                raise
+        if self._refused_unloads > before:
+            advice = 'Save first, or leave by an action with "dialogue": "accepter", such as naviguer.'
+            raise Failure(Code.NAVIGATION_FAILED, f"The page has unsaved work, and so it was not left. {advice}")
+
     def choose(self, tab: Tab) -> None:
-        self._focus.append(tab)
+        self.focus_order.append(tab)
         tab.session.send("Page.bringToFront")
 
     def adopt(self, target: Json, session: Session) -> None:
@@ -197,7 +212,8 @@ class Window:
     def _answer_dialog(self, session: Session, params: Json) -> None:
         kind, (accept, text) = params["type"], self._answer
         if accept is None or kind == "alert":
-            accept = kind not in ("confirm", "prompt")
+            accept = kind == "alert" or (kind == "beforeunload" and not self.setup.guards_unsaved_work)
+        self._refused_unloads += kind == "beforeunload" and not accept
         text = params.get("defaultPrompt", "") if text is None else text
         session.send("Page.handleJavaScriptDialog", {"accept": accept, "promptText": text})
         self.dialog_count += 1

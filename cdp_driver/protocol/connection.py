@@ -1,6 +1,5 @@
 """Ids, pending calls and events, for all the flat sessions of one link."""
 
-import itertools
 import math
 from collections.abc import AsyncIterator, Awaitable, Callable, Generator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
@@ -58,6 +57,8 @@ class Session:
 
     def __init__(self, connection: "Connection", session_id: str | None, parent: "Session | None" = None) -> None:
         self.connection, self.id, self.parent = connection, session_id, parent
+        self.target: Json = {}  # What it is attached to.
+        self.resumed = False  # An earlier call attached it, and what that call set up is still in place.
         self.ended: Callable[[str], Failure] | None = None
         self._handlers: dict[str, list[Handler]] = {}
         self._streams: dict[trio.MemorySendChannel[Event], tuple[str, ...]] = {}
@@ -120,13 +121,14 @@ class Session:
 
 
 class Connection:
-    def __init__(self, trace: "Trace | None") -> None:
+    def __init__(self, trace: "Trace | None", first_id: int = 1) -> None:
         self.root = Session(self, None)
         self.sessions: dict[str | None, Session] = {None: self.root}
         self._trace = trace
-        self._ids = itertools.count(1)
+        self.next_id = first_id
         self._pending: dict[int, Reply] = {}
         self._outbox: list[bytes] = []
+        self._writing = False
         self._bell = Bell()
 
     def phase(self, label: str) -> None:
@@ -136,7 +138,8 @@ class Connection:
             self.root.send("Browser.getVersion")  # A phase that only waits would otherwise leave no line.
 
     def submit(self, reply: Reply, params: Mapping[str, object]) -> None:
-        message: Json = {"id": next(self._ids), "method": reply.method, "params": params}
+        message: Json = {"id": self.next_id, "method": reply.method, "params": params}
+        self.next_id += 1
         if reply.session.id:
             message["sessionId"] = reply.session.id
         self._outbox.append(orjson.dumps(message))
@@ -148,11 +151,23 @@ class Connection:
     async def write(self, transport: Transport) -> None:
         while True:
             await self._bell.until(lambda: self._outbox)
-            messages, self._outbox = self._outbox, []
+            messages, self._outbox, self._writing = self._outbox, [], True
             try:
                 await transport.send(messages)
             except LinkLost:
                 return  # The reader meets the same end, and reports it.
+            self._writing = False
+            self._bell.ring()
+
+    async def flush(self) -> None:
+        await self._bell.until(lambda: not (self._outbox or self._writing))
+
+    def resume(self, parent_id: str | None, session_id: str, target: Json) -> None:
+        """Go on in a session of an earlier call. Its parent's handlers hear of it as of a new one."""
+        if parent := self.sessions.get(parent_id):
+            session = self.sessions[session_id] = Session(self, session_id, parent)
+            session.target, session.resumed = target, True
+            parent.emit("Target.attachedToTarget", {"sessionId": session_id, "targetInfo": target})
 
     async def read(self, transport: Transport, last_words: Callable[[], Awaitable[str]]) -> None:
         try:
@@ -183,6 +198,7 @@ class Connection:
     def _announce(self, session: Session, method: str, params: Json) -> None:
         if method == "Target.attachedToTarget":
             self.sessions[params["sessionId"]] = Session(self, params["sessionId"], session)
+            self.sessions[params["sessionId"]].target = params.get("targetInfo", {})
         session.emit(method, params)
         if method == "Target.detachedFromTarget" and (child := self.sessions.get(params["sessionId"])):
             self._end(child, lambda pending: Gone(pending, "its target closed"))
@@ -202,9 +218,9 @@ class Connection:
 
 @asynccontextmanager
 async def connect(
-    transport: Transport, trace: "Trace | None", last_words: Callable[[], Awaitable[str]]
+    transport: Transport, trace: "Trace | None", last_words: Callable[[], Awaitable[str]], first_id: int = 1
 ) -> AsyncIterator[Connection]:
-    connection = Connection(trace)
+    connection = Connection(trace, first_id)
     async with task_group(daemon=True) as nursery:
         nursery.start_soon(connection.write, transport)
         nursery.start_soon(connection.read, transport, last_words)

@@ -10,13 +10,14 @@ from cdp_driver.config.settings import default_journal_path, journal_path
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import warn
 from cdp_driver.output import wire
-from cdp_driver.output.outcome import Outcome, Receipt
+from cdp_driver.output.outcome import KeptReport, Outcome, Receipt
 from cdp_driver.run.interrupts import Interrupts
 from cdp_driver.run.plan import Needs, Plan, make_plan
 from cdp_driver.secrets.redaction import Redactor
 from journal import append
 
 if TYPE_CHECKING:
+    from cdp_driver.browser.kept.page import KeptPage
     from cdp_driver.run.workspace import Workspace
     from cdp_driver.scenario.actions import Action
 
@@ -29,6 +30,7 @@ class Call:
         self.id, self.started = os.urandom(6).hex(), time.monotonic()
         self._receipt = Receipt(self.id, tool, time.time())
         self._workspace: Workspace | None = None
+        self._kept: KeptPage | None = None
         self._may_have_mutated = False
 
     @property
@@ -76,8 +78,13 @@ class Call:
         self._receipt = self._receipt._replace(actions=tuple(action.type for action in actions))
         with self.interrupts.stopping_at_once():
             plan = make_plan(options, actions, source, needs, self.redactor)
+            if options.keep_page:
+                from cdp_driver.run import kept_plan
+
+                self._kept = kept_plan.take_turn(plan, self.id, self.redactor)
+                plan = kept_plan.fit(plan, self._kept, self.redactor)
         url = plan.url or next(iter(needs.other_urls), None)
-        self._receipt = self._receipt._replace(url=url, transport=plan.launch.transport, stealth=options.stealth)
+        self._receipt = self._receipt._replace(url=url, transport=plan.launch.transport, stealth=plan.launch.stealth)
         return plan
 
     def open_workspace(self, confined_to: str | None, drafts: list[str], *, mutative: bool) -> "Workspace":
@@ -102,6 +109,9 @@ class Call:
         self._write_journal(wire.journal_line(outcome, self.receipt, self.redactor))
         if self._workspace:
             self._workspace.leave()
+        if page := self._kept:
+            page.release()
+            self._receipt = self._receipt._replace(kept=KeptReport(page.record.name, page.resumed, page.expiry))
         return wire.result(outcome, self.receipt, self.redactor)
 
     def _write_journal(self, line: Json) -> None:

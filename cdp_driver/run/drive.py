@@ -3,7 +3,7 @@
 import gc
 import os
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -53,11 +53,17 @@ def visit_page(
 
     async def job(chromium: Chromium) -> None:
         nonlocal outcome
-        window = await chromium.window_from(source, plan.options.timeout_ms / 1000)
+        seconds, keeping = plan.options.timeout_ms / 1000, None
+        if plan.kept:
+            from cdp_driver.run.kept_visit import Keeping
+
+            keeping = Keeping(plan.kept, chromium)
+        window = await (keeping.window(seconds) if keeping else chromium.window_from(source, seconds))
         call.note_purpose(plan.url or window.tab.main.url, plan.options.intention)
         visit = Visit(plan, window, call.redactor, partial(path_for, call, plan), outlives_call=source.outlives_call)
         try:
-            await run(visit)
+            async with keeping.around(visit) if keeping else nullcontext():
+                await run(visit)
         finally:
             outcome = visit.outcome()
 
@@ -68,15 +74,17 @@ def visit_page(
 async def _connected(call: Call, plan: Plan, source: BrowserSource, job: Job) -> None:
     options = plan.options
     setup = TabSetup(
-        viewport=options.viewport if not source.outlives_call or options.width or options.height else None,
-        download_folder=os.path.join(call.workspace.folder, "downloads"),
-        stealth=options.stealth,
+        viewport=options.viewport if not options.cdp_url or options.width or options.height else None,
+        download_folder=os.path.join(plan.kept.folder if plan.kept else call.workspace.folder, "downloads"),
+        stealth=plan.launch.stealth,
         credentials=plan.answer_challenge if options.http_credentials or plan.proxy_login else None,
+        guards_unsaved_work=bool(plan.kept),
     )
+    product = plan.kept.found.product if plan.kept else ""
     with _tracing(call, plan) as trace:
         while True:
             async with source.connect(trace) as connection:
-                if not await job(await Chromium.open(connection, setup)):
+                if not await job(await Chromium.open(connection, setup, product)):
                     return
             source.restart()
 

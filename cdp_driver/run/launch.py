@@ -14,7 +14,7 @@ from cdp_driver.run.plan import Plan
 @contextmanager
 def started(call: Call, plan: Plan) -> Iterator[BrowserSource]:
     options = plan.options
-    source: BrowserSource = Attached(options.cdp_url) if options.cdp_url else Launched(plan.launch)
+    source: BrowserSource = plan.kept or (Attached(options.cdp_url) if options.cdp_url else Launched(plan.launch))
     drafts = [draft_of(options.save_session, os.getpid())] if options.save_session else []
     workspace = call.open_workspace(source.confined_to, drafts, mutative=plan.mutative)
     source.start(workspace.folder)

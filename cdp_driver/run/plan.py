@@ -15,6 +15,7 @@ from cdp_driver.files import check_writable
 from cdp_driver.secrets.redaction import Redactor
 
 if TYPE_CHECKING:
+    from cdp_driver.browser.kept.page import KeptPage
     from cdp_driver.scenario.actions import Action
     from cdp_driver.secrets.vault import Vault
     from cdp_driver.session.file import SavedSession
@@ -41,6 +42,7 @@ class Plan(NamedTuple):
     vault: "Vault | None"
     model: "Model | None"
     proxy_login: tuple[str, str] | None
+    kept: "KeptPage | None" = None
 
     @property
     def mutative(self) -> bool:
@@ -77,7 +79,7 @@ def make_plan(
     check_combination(options, source)
     session = _session(options)
     url = url or (session.url if session else None)
-    if needs.url and not (url or options.cdp_url):
+    if needs.url and not (url or options.cdp_url or options.keep_page):
         where = "The session file names no page" if session else "There is no page to open"
         raise Failure(Code.BAD_USAGE, f"{where}: give --url.")
     vault = _vault(options, url, demands, session, redactor)
@@ -86,7 +88,7 @@ def make_plan(
     logins = [login for login in (proxy_login, *map(login_of, (url or "", *demands.urls, *needs.other_urls))) if login]
     for login in logins:
         redactor.learn_login(*login)
-    private = vault or session or logins or options.secrets or options.save_session
+    private = vault or session or logins or options.secrets or options.save_session or options.keep_page
     launch = Launch(
         transport="websocket" if options.cdp_url else options.transport or ("pipe" if private else "websocket"),
         width=options.viewport[0],

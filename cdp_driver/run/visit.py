@@ -80,7 +80,7 @@ class Visit:
 
     async def _open(self) -> None:
         plan, window = self.plan, self.window
-        if self.outlives_call and plan.vault:
+        if self._options.cdp_url and plan.vault:
             from cdp_driver.run.handover import recall_secrets
 
             plan.vault.expect(await recall_secrets(window.tab))
@@ -89,15 +89,17 @@ class Visit:
 
             self._phase("session")
             path = self._options.resume_session or ""
-            unrestored = await restore_state(window, plan.session, path, replace=not self.outlives_call)
+            unrestored = await restore_state(window, plan.session, path, replace=not self._options.cdp_url)
             self._session = self._session._replace(unrestored=unrestored)
         self._phase("navigate")
         if plan.url:
             await self._navigate(plan.url)
+        elif plan.kept:
+            await self._catch_up()
         self._opened = True
         if plan.url and not window.is_blank:
             await self._resume_page(plan.url)
-        elif self.outlives_call and not plan.url:
+        elif self._options.cdp_url and not plan.url:
             from cdp_driver.run.handover import recall_numbering
 
             await recall_numbering(window.tab, self._numbers)
@@ -105,13 +107,21 @@ class Visit:
 
     async def _navigate(self, url: str) -> None:
         wait = Wait(self.window, self._timeout)
-        await go_to(self.window.tab, url, self._timeout)
+        with self.window.leaving_page():
+            await go_to(self.window.tab, url, self._timeout)
         if self.plan.actions:
             from cdp_driver.run.steps import import_verbs
 
             import_verbs(self.plan)
         await wait_until(self.window.tab, wait, self._options.wait_until or "auto", self._timeout)
         self.context.history.note(wait, self.window.tab.main.document)
+
+    async def _catch_up(self) -> None:
+        """A page that wakes runs the timers that fell due while it was held, and fetches what they ask for."""
+        if self.plan.actions and not self.window.tab.network.in_flight:
+            return
+        wait = Wait(self.window, self._timeout, asks=False)
+        await wait.settle()
 
     async def _resume_page(self, url: str) -> None:
         if not (session := self.plan.session):
@@ -149,7 +159,7 @@ class Visit:
 
     async def _leave(self) -> None:
         window, secrets = self.window, sorted(self.plan.vault.used) if self.plan.vault else []
-        if self.outlives_call:
+        if self._options.cdp_url:
             from cdp_driver.run.handover import hand_over
 
             await hand_over(window, self._numbers, secrets)

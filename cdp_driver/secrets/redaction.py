@@ -1,7 +1,7 @@
 """The one place that knows the resolved secrets, and hides them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 MASK = "***"
@@ -9,12 +9,17 @@ SHORT = 6  # A secret shorter than this would match all over a page, so it is ma
 ENTITIES = {"&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos", "\xa0": "nbsp"}
 ESCAPES = {"\n": "n", "\r": "r", "\t": "t"}
 
+# A secret, the name of the field that got it, and the user whose password it is.
+Lesson = tuple[str, str | None, str | None]
+
 
 class Redactor:
     def __init__(self) -> None:
         self._secrets: set[str] = set()
         self._patterns: list[re.Pattern[str]] = []
         self._encoded: set[tuple[str, str]] = set()  # Each base64 form, and a part of it that no escaping changes.
+        self._lessons: list[Lesson] = []
+        self._share: Callable[[Lesson], object] = self._lessons.append
 
     def __bool__(self) -> bool:
         return bool(self._secrets)
@@ -23,6 +28,7 @@ class Redactor:
         return len(self._secrets)
 
     def learn(self, secret: str, field_name: str | None = None) -> None:
+        self._share((secret, field_name, None))
         if len(secret.strip()) < SHORT:
             self._patterns += [_as_field(field_name, secret)] if field_name else []
         elif secret not in self._secrets:
@@ -42,9 +48,23 @@ class Redactor:
         """However short the password, its place in a URL and the header that carries it can be found."""
         from base64 import b64encode
 
+        self._share((password, None, user))
         self.learn(password)
         self._patterns.append(re.compile(f"(?<=:){_spelled(password)}(?=@)"))
         self.learn(b64encode(f"{user}:{password}".encode()).decode())
+
+    def share(self, tell: Callable[[Lesson], object]) -> None:
+        """Tell all that was learnt so far, and from now on each secret before it is used."""
+        for lesson in self._lessons:
+            tell(lesson)
+        self._share = tell
+
+    def relearn(self, lessons: Iterable[Lesson]) -> None:
+        for secret, field_name, user in lessons:
+            if user is None:
+                self.learn(secret, field_name)
+            else:
+                self.learn_login(user, secret)
 
     def text(self, text: str) -> str:
         kept, at = [], 0

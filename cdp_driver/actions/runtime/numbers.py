@@ -34,6 +34,7 @@ class Reference(NamedTuple):
 class Numbers:
     def __init__(self) -> None:
         self.wanted = False  # Fingerprints take time, so they are taken only for someone who will use a number.
+        self.seen_only = False  # A number needs a look at this very document: the page is never numbered afresh for it.
         self.resolution: Resolution | None = None
         self.drifted: list[int] = []
         self._outside: dict[str, int] = {}  # How many controls lay out of view, by document.

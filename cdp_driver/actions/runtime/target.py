@@ -94,6 +94,9 @@ class Target:
         from som.numbering import Lost, resolve
 
         numbers, options, tab, reference = self._numbers, self._step.options, self._tab, self._reference
+        if numbers.seen_only and not (reference or options.raw_numbers):
+            cause = f"Number {number} means nothing here: no look has numbered this document."
+            raise Failure(Code.NUMBER_LOST, f"{cause} {LOOK_AGAIN}")
         fresh = Resolution.RAW if options.raw_numbers else Resolution.UNSEEN
         numbers.resolution = reference.resolution if reference else fresh
         if self._step.tab is not tab or tab.main.document != self._document:

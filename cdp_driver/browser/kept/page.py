@@ -1,0 +1,194 @@
+"""One call's turn on a kept page: take it or make it, start or wake its browser, and leave it or end it."""
+
+import fcntl
+import os
+import signal
+import sys
+import time
+from contextlib import AbstractAsyncContextManager, ExitStack, suppress
+from typing import TYPE_CHECKING, Any
+
+from cdp_driver.browser.flags import Launch, command_line
+from cdp_driver.browser.kept import keeper, registry
+from cdp_driver.browser.kept.record import Record, read_record, write_record
+from cdp_driver.browser.kept.secrets import Secret, SecretPipe
+from cdp_driver.browser.process import IN_USE
+from cdp_driver.files import writing
+
+if TYPE_CHECKING:
+    import subprocess
+
+    from cdp_driver.browser.kept.link import KeptTransport
+    from cdp_driver.protocol.connection import Connection, Session
+    from cdp_driver.protocol.trace import Trace
+
+LOG = "log"
+# The keeper and this shell each end the other's work: whichever is killed, no browser and no profile stays.
+# The browser takes commands on descriptor 3 and replies on 4. A relative TMPDIR keeps its socket's path short.
+SUPERVISE = f"""trap "" XFSZ; umask 077; cd "$0" || exit
+{{ "$1" -I -S "$2" "$0" 3<>{keeper.SECRETS} & }} >{keeper.COMMANDS}
+shift 2; TMPDIR=. "$@" 3<&0 4>&1 </dev/null >&2
+rm -rf "$0"; kill -s KILL 0"""
+IDS_A_CALL, IDS = 2**24, 2**30  # Chromium's ids have 31 bits.
+
+
+class KeptPage:
+    """It is a `BrowserSource`. The turn is a lock, which the kernel gives back however the call dies."""
+
+    outlives_call = True
+    confined_to = None  # Its files lie in its own folder, not in the call's.
+
+    def __init__(self, folder: str, record: Record, executable: str | None) -> None:
+        """`executable` is given for a page whose browser is yet to be started."""
+        self.folder, self.record, self._executable = folder, record, executable
+        self.resumed = executable is None
+        self.found = record  # As the last call left it.
+        self.stays = self.resumed  # Whether there is a page to keep.
+        self.transport: KeptTransport | None = None
+        self._descriptors = ExitStack()
+        self._in_use = self._browser_end = -1  # Of a new page, until its browser inherits them.
+        self._shell: subprocess.Popen[bytes] | None = None
+
+    @classmethod
+    def create(cls, folder: str, record: Record, executable: str) -> "KeptPage":
+        """In a new, empty folder."""
+        page = cls(folder, record, executable)
+        with writing(folder):
+            for name in (keeper.COMMANDS, keeper.REPLIES, keeper.BELL, keeper.SECRETS):
+                os.mkfifo(os.path.join(folder, name), 0o600)
+            fcntl.flock(page._open(keeper.TURN, os.O_RDONLY | os.O_CREAT), fcntl.LOCK_EX)
+            page._in_use = page._open(IN_USE, os.O_RDONLY | os.O_CREAT)
+            fcntl.flock(page._in_use, fcntl.LOCK_SH)
+            page._browser_end = os.open(os.path.join(folder, keeper.COMMANDS), os.O_RDONLY | os.O_NONBLOCK)
+            page._open_pipes()
+            page.secrets.start()
+        write_record(folder, record)
+        return page
+
+    @classmethod
+    def take(cls, entry: registry.Entry, deadline: float) -> "tuple[KeptPage, list[Secret]] | None":
+        """The page, and the secrets that it was given. None if it has ended. Past the deadline, TimeoutError."""
+        page = cls(entry.folder, entry.record, None)
+        with ExitStack() as undo:
+            undo.callback(page._descriptors.close)
+            with suppress(FileNotFoundError):
+                _lock(page._open(keeper.TURN, os.O_RDONLY), deadline)
+            record = read_record(entry.folder)
+            with suppress(OSError):  # A pipe that no browser reads refuses to be opened.
+                page._open_pipes()
+                if record and not registry.has_expired(record) and (secrets := page.secrets.recall()) is not None:
+                    page.record = page.found = record
+                    undo.pop_all()
+                    return page, secrets
+            registry.end(registry.Entry(entry.folder, record or entry.record))
+        return None
+
+    def amend(self, **fields: Any) -> None:
+        """Written when the turn starts, so a call that is refused leaves the page as it was."""
+        self.record = self.record._replace(**fields)
+
+    def start(self, folder: str) -> None:
+        """From here on, a kill is made good by the keeper. The page catches up while the call loads trio."""
+        self._write(expires=None, handed_over=False, next_id=(self.found.next_id + IDS_A_CALL) % IDS + 1)
+        if self._executable:
+            self._spawn(self._executable)
+            return
+        with suppress(BlockingIOError):
+            os.write(self._bell, b"\0")
+        if self.found.handed_over:
+            self.wake()
+
+    def wake(self) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(self.record.group, signal.SIGCONT)
+
+    def connect(self, trace: "Trace | None") -> "AbstractAsyncContextManager[Connection]":
+        from cdp_driver.browser.kept.link import link_to_kept
+
+        return link_to_kept(self, trace)
+
+    async def current_tab(self, root: "Session") -> None:
+        return None
+
+    def restart(self) -> None:
+        pass
+
+    def stop(self) -> None:
+        """The turn lasts until `release`, so that the call's journal line precedes the next call's."""
+        if not (self.stays and self.record.seconds):
+            self.stays = False
+            registry.end(registry.Entry(self.folder, self.record))
+            if self._shell:
+                self._shell.wait()
+
+    def hand_over(self, **fields: Any) -> None:
+        self._write(expires=time.time() + self.record.seconds, handed_over=True, **fields)
+
+    @property
+    def expiry(self) -> float | None:
+        """None if the page has ended."""
+        return (self.record.expires or time.time() + self.record.seconds) if self.stays else None
+
+    def release(self) -> None:
+        if not (self.resumed or self._shell):
+            registry.remove(self.folder)
+        self._descriptors.close()
+
+    def last_output(self) -> str:
+        """The folder may be gone by now, but the file is still open."""
+        size = os.fstat(self._log).st_size
+        return os.pread(self._log, 8000, max(0, size - 8000)).decode(errors="replace")
+
+    def _write(self, **fields: Any) -> None:
+        self.amend(**fields)
+        write_record(self.folder, self.record)
+
+    def _open(self, name: str, flags: int) -> int:
+        descriptor = os.open(os.path.join(self.folder, name), flags, 0o600)
+        self._descriptors.callback(os.close, descriptor)
+        return descriptor
+
+    def _open_pipes(self) -> None:
+        self.commands = self._open(keeper.COMMANDS, os.O_WRONLY | os.O_NONBLOCK)
+        self.replies = self._open(keeper.REPLIES, os.O_RDONLY | os.O_NONBLOCK)
+        self._bell = self._open(keeper.BELL, os.O_RDWR | os.O_NONBLOCK)
+        self._log = self._open(LOG, os.O_RDWR | os.O_APPEND | (0 if self.resumed else os.O_CREAT))
+        self.secrets = SecretPipe(self._open(keeper.SECRETS, os.O_RDWR | os.O_NONBLOCK))
+
+    def _spawn(self, executable: str) -> None:
+        import subprocess
+
+        folder = os.path.realpath(self.folder)
+        words = command_line(executable, os.path.join(folder, "profile"), launch_of(self.record))
+        with ExitStack() as ends:
+            # Opened for reading too, so that the browser can write while no call reads.
+            reply_end = os.open(os.path.join(folder, keeper.REPLIES), os.O_RDWR)
+            in_use = fcntl.fcntl(self._in_use, fcntl.F_DUPFD_CLOEXEC, 10)  # Clear of what the shell redirects.
+            for end in (self._browser_end, reply_end, in_use):
+                ends.callback(os.close, end)
+            os.set_blocking(self._browser_end, True)
+            self._shell = subprocess.Popen(
+                ["/bin/sh", "-c", SUPERVISE, folder, sys.executable, keeper.__file__, *words],
+                env={**os.environ, "CHROME_CONFIG_HOME": folder, "BREAKPAD_DUMP_LOCATION": folder},
+                stdin=self._browser_end,
+                stdout=reply_end,
+                stderr=self._log,
+                pass_fds=[in_use],
+                start_new_session=True,
+            )
+        self._write(group=self._shell.pid)
+
+
+def launch_of(record: Record) -> Launch:
+    fields: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in record.launch.items()}
+    return Launch(**fields)
+
+
+def _lock(turn: int, deadline: float) -> None:
+    while True:
+        try:
+            return fcntl.flock(turn, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            if time.monotonic() > deadline:
+                raise TimeoutError from None
+            time.sleep(0.01)

@@ -1,0 +1,140 @@
+"""`--garder-page`, around a visit: take up what the last call left, and leave the page held for the next."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import TypedDict
+
+import orjson
+import trio
+
+from cdp_driver.addresses import for_journal
+from cdp_driver.browser.kept import keeper
+from cdp_driver.browser.kept.link import hold
+from cdp_driver.browser.kept.page import IDS, KeptPage
+from cdp_driver.errors import Code, Failure, Json
+from cdp_driver.files import writing
+from cdp_driver.page import takeover
+from cdp_driver.page.browser import Chromium
+from cdp_driver.page.window import Window
+from cdp_driver.run.visit import Visit
+
+STATE = "state.json"
+LEAVE_SECONDS = 10
+LAST_WORD_SECONDS = 2
+TARGET_KEYS = ("targetId", "type", "browserContextId", "openerId")  # Not its URL or title, which may hold a secret.
+
+
+class LeftNumbering(TypedDict):
+    document: str
+    numbering: Json
+
+
+class State(TypedDict):
+    window: takeover.LeftWindow
+    numberings: dict[str, LeftNumbering]  # By tab.
+
+
+class Keeping:
+    def __init__(self, page: KeptPage, chromium: Chromium) -> None:
+        self._page, self._chromium, self._connection = page, chromium, chromium.root.connection
+        self._state: State | None = None
+        with suppress(FileNotFoundError), open(os.path.join(page.folder, STATE), "rb") as file:
+            self._state = orjson.loads(file.read())
+
+    async def window(self, seconds: float) -> Window:
+        page, left = self._page, self._state and self._state["window"]
+        if not page.resumed:
+            window = await self._chromium.first_window()
+            page.stays = True
+            return window
+        self._connection.phase("take over")
+        if page.found.handed_over and left:
+            window = self._chromium.resumed_window(page.found.attachments)
+            takeover.place_frames(window, left)
+        else:
+            window = await self._chromium.first_window()
+        try:
+            await takeover.take_up(window, left, seconds)
+            if window.tab.session.ended:
+                raise window.tab.session.ended("its wait")
+        except Failure as failure:
+            if failure.code != Code.BROWSER_LOST:
+                raise
+            page.stays = False
+            cause = f"The page {page.record.name} has ended, and nothing was done. {failure.message}"
+            raise Failure(Code.PAGE_LOST, f"{cause} Call again with --url.") from None
+        if not page.found.handed_over:
+            _tidy(window)
+        return window
+
+    @asynccontextmanager
+    async def around(self, visit: Visit) -> AsyncIterator[None]:
+        """A call that a signal stops hands nothing over: the keeper holds the page, as after a kill."""
+        numbers, numberings = visit.context.numbers, self._state["numberings"] if self._state else {}
+        numbers.seen_only = self._page.resumed
+        for tab in visit.window.open_tabs:
+            if (left := numberings.get(tab.id)) and left["document"] == tab.main.document:
+                numbers.inherit(tab, left["numbering"], marked=True)
+        try:
+            yield
+        except Exception:
+            await self._leave(visit, numberings)
+            raise
+        await self._leave(visit, numberings)
+
+    async def _leave(self, visit: Visit, earlier: dict[str, LeftNumbering]) -> None:
+        page, window, redact = self._page, visit.window, visit.context.redactor.text
+        if not window.open_tabs or window.tab.session.ended or not (page.resumed or _shows_a_page(window)):
+            page.stays = False
+        if not (page.stays and page.record.seconds):
+            return
+        self._connection.phase("hold")
+        # If this fails, the steps were still done. The keeper then holds the page.
+        with suppress(Failure), trio.move_on_after(LEAVE_SECONDS):
+            with suppress(Failure), trio.move_on_after(LAST_WORD_SECONDS):
+                # After a failure, scripts may be off. The answer also shows that the marks are erased.
+                await window.tab.session.send("Emulation.setScriptExecutionDisabled", {"value": False})
+            await hold(page, self._connection)
+            state = State(window=takeover.leave(window, redact), numberings=_numberings(visit, earlier))
+            with writing(path := os.path.join(page.folder, STATE)):
+                keeper.replace(path, orjson.dumps(state))
+            page.hand_over(
+                next_id=self._connection.next_id % IDS + 1,
+                product=self._chromium.product,
+                attachments=self._attachments(),
+                url=redact(for_journal(window.tab.main.url)),
+            )
+
+    def _attachments(self) -> list[Json]:
+        return [
+            {
+                "parent": session.parent.id,
+                "sessionId": session.id,
+                "targetInfo": {key: session.target[key] for key in TARGET_KEYS if key in session.target},
+            }
+            for session in self._connection.sessions.values()
+            if session.parent
+        ]
+
+
+def _numberings(visit: Visit, earlier: dict[str, LeftNumbering]) -> dict[str, LeftNumbering]:
+    latest = {}
+    for tab in visit.window.open_tabs:
+        if numbering := visit.context.numbers.export(tab):
+            latest[tab.id] = LeftNumbering(document=tab.main.document, numbering=numbering)
+        elif tab.id in earlier:
+            latest[tab.id] = earlier[tab.id]
+    return latest
+
+
+def _shows_a_page(window: Window) -> bool:
+    """False if the URL could not be opened, or was a download."""
+    return not window.is_blank and not window.tab.main.origin.startswith(("://", "chrome-error"))
+
+
+def _tidy(window: Window) -> None:
+    """A call may be killed while its marks are drawn, or while it guards a click."""
+    for frame in (frame for tab in window.open_tabs for frame in tab.frames.values()):
+        if frame.own_world:
+            frame.own_world.run("function () { dw.overlay?.erase(); dw.guard?.disarm() }", [])
