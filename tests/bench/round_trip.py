@@ -1,0 +1,96 @@
+"""Turn each line of `som_texte` into a `cible`, and see which control that reaches.
+
+python -m tests.bench.round_trip [--session FILE] URL...
+
+Each page is numbered whole. Each line is tried as it is printed in full, and as it is printed at its shortest, with "…".
+The exit code is 1 if one reached another control, or none.
+"""
+
+import argparse
+import json
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+
+import trio
+
+from cdp_driver.page.navigate import go_to, network_idle
+from cdp_driver.page.screenshot import extent
+from cdp_driver.run.standalone import own_browser
+from som import marks, wording
+from som.search import search
+
+SECONDS = 60
+OUTCOMES = ("same", "ambiguous", "none", "another")
+COOKIE_KEYS = ("name", "value", "domain", "path", "secure", "httpOnly")
+STATES = "|".join(wording.FLAGS.values())
+
+
+def read_line(line, facts):
+    """As a caller would. Only whether the line has a value, options or a context is taken from the mark."""
+    value, options = (r" =.*?" if "value" in facts else ""), (r" \{.*\}" if "options" in facts else "")
+    context = "(?: @(?P<context>.*))?" if "context" in facts else ""
+    found = re.fullmatch(
+        rf"\d+ (?P<role>\S+)(?: (?P<name>.*?))??{value}{options}(?: \[(?:{STATES}|,)+\])?{context}", line
+    )
+    return {"role": found["role"], "name": found["name"] or "", "context": found.groupdict().get("context")}
+
+
+async def round_trip(tab):
+    """For each distinct line of the page as it stands: the line, and one of OUTCOMES."""
+    found = await marks.survey(tab, (await extent(tab, whole=True)).area)
+    await marks.assign(tab, found)
+    shown = {number: wording.shown(mark.facts, str) for number, mark in enumerate(found.marks, 1)}
+    lines = list(dict.fromkeys(line for budget in (10**9, 0) for line in wording.compact(shown, budget).splitlines()))
+    numbers = [int(line.split()[0]) for line in lines]
+    reached = await search(tab, [read_line(line, shown[number]) for line, number in zip(lines, numbers, strict=True)])
+    outcomes = []
+    for line, number, matches in zip(lines, numbers, reached, strict=True):
+        mark = found.marks[number - 1]
+        among = (mark.frame, mark.key) in [(match.frame, match.key) for match in matches]
+        outcome = ("same" if len(matches) == 1 else "ambiguous") if among else "another" if matches else "none"
+        outcomes.append((line, outcome))
+    return outcomes
+
+
+async def visit(options):
+    total = Counter()
+    async with own_browser() as chromium:
+        tab = (await chromium.first_window()).tab
+        if options.session:
+            cookies = json.loads(options.session.read_text())["cookies"]
+            await chromium.root.send(
+                "Storage.setCookies", {"cookies": [{key: one[key] for key in COOKIE_KEYS} for one in cookies]}
+            )
+        for url in options.urls:
+            await go_to(tab, url, SECONDS)
+            await network_idle(tab, SECONDS)
+            await trio.sleep(options.pause)
+            outcomes = await round_trip(tab)
+            counts = Counter(outcome for _, outcome in outcomes)
+            total += counts
+            print(f"{url}: {summary(counts)}")
+            for line, outcome in outcomes:
+                if options.verbose or outcome in ("none", "another"):
+                    print(f"  {outcome:10} {line}")
+    print(f"In all: {summary(total)}")
+    return total
+
+
+def summary(counts):
+    return f"{counts.total()} lines; " + ", ".join(f"{counts[outcome]} {outcome}" for outcome in OUTCOMES)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("urls", nargs="+", metavar="URL")
+    parser.add_argument("--session", type=Path, metavar="FILE", help="a saved session, whose cookies are used")
+    parser.add_argument("--pause", type=float, default=1, metavar="SECONDS", help="for a page that is drawn late")
+    parser.add_argument("--verbose", action="store_true", help="print every line")
+    total = trio.run(visit, parser.parse_args())
+    sys.exit(1 if total["none"] or total["another"] or not total else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+"""A `cible` as a target, in a wait and as a guard. What its words fit is tested in tests/som."""
+
+from tests.support.command import do
+from tests.support.site import OTHER_HOST
+
+AT_ONCE = {"timeout_ms": 1}
+ORDERS = "".join(f"<tr><td>Order {n}<td><button onclick=tell({n})>Delete</button>" for n in (104, 1042))
+
+
+def test_every_kind_of_step_takes_a_name(diwall, site):
+    frame = site.page(
+        """<div id=h></div><script>onmessage = () => h.attachShadow({mode: 'closed'}).innerHTML =
+        '<label>City <input onchange=tell(value)></label>'</script>""",
+        "/frame",
+        OTHER_HOST,
+    )
+    url = site.page(f"""<table>{ORDERS}</table><button onclick="frames[0].postMessage(0, '*'); this.remove()">Open</button>
+        <div draggable=true>Ticket</div><button ondragover="return false" ondrop="tell('drop')">Done</button>
+        <iframe src="{frame}" style="display:block;margin-top:2000px"></iframe>""")
+    result = diwall.act(
+        url,
+        {"cible": {"role": "button", "texte": "Delete", "contexte": "Order 104"}},
+        {"id": 2, "cible": {"contexte": "1042"}},
+        do("glisser", cible="Ticket", vers={"cible": "Done"}),
+        {"cible": "Open"},
+        do("attendre_absence", cible="Open"),
+        do("attendre", cible="City"),
+        {"cible": "City", "valeur": "Lyon"},
+        do("touche", cible="City", touche="Tab"),
+        {"cible": "Delete", **AT_ONCE},
+    ).failed("element_ambigu")
+    assert site.told == [104, 1042, "drop", "Lyon"]
+    assert result["etapes"][0]["cible"] == {"role": "button", "texte": "Delete"}
+    assert [one["contexte"] for one in result["candidats"]] == ["Order 104", "Order 1042"]
+
+
+def test_a_miss_lists_the_nearest_and_a_guard_says_what_is_there(diwall, site):
+    url = site.page(f"<a href=/>Home</a><button>Save draft</button><table>{ORDERS}</table>")
+    missed = diwall.act(url, {"cible": "Save", **AT_ONCE}).failed("element_introuvable")
+    assert missed["candidats"][0]["texte"] == "Save draft"
+    guarded = diwall.act(url, {"id": 3, "cible": {"texte": "Delete", "contexte": "1042"}}).failed("som_introuvable")
+    assert 'Number 3 is button "Delete" (Order 104)' in guarded["message"]
+    assert site.told == []
+
+
+def test_what_a_modal_hides_is_covered_and_not_gone(diwall, site):
+    url = site.page("<button>Save</button><dialog id=d>Sure?</dialog><script>d.showModal()</script>")
+    diwall.act(url, {"cible": "Save", **AT_ONCE}).failed("element_masque")
+    diwall.act(url, do("attendre_absence", cible="Save", timeout_ms=300)).failed("delai_depasse")
