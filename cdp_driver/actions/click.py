@@ -52,6 +52,10 @@ async def guarded_click(
         wait = step.begin_wait(asks=asks)
         with step.sending():
             verdict = await pointer.click(step.tab, element, point, button, count, offset)
+        if verdict == "slipped":
+            step.mark_sent()
+            await _follow(step, element, button, count, offset)
+            verdict = "hit"
         if verdict != "miss":
             step.mark_sent()  # Also if the press only blurred a field, which may have saved itself.
             clicked = element.world.start("touch.clicked")
@@ -60,6 +64,27 @@ async def guarded_click(
                 return clicked
         if step.late:
             raise Failure(Code.HIDDEN, "Something else came under the pointer at each try. Nothing was clicked.")
+
+
+async def _follow(step: Step, element: Element, button: Button, count: int, offset: Point | None) -> None:
+    """Finish a click on the very element that had the press, wherever the page has moved it."""
+    while not step.late:
+        try:
+            with step.handling():
+                found = await pointer.aim(element, enabled=True, offset=offset)
+                if found.state == "ready":
+                    verdict = await pointer.click(step.tab, element, found.point, button, count, offset, repress=True)
+                    if verdict == "hit":
+                        return
+                elif found.state in ("gone", "hidden", "disabled"):
+                    return  # So it has answered the press, as a menu does.
+        except Gone:
+            return  # The press alone has left the page.
+        await trio.sleep(0.02)
+    message = (
+        "The target got the press, then moved before the release and could not be reached again. It was not clicked."
+    )
+    raise Failure(Code.HIDDEN, message)
 
 
 async def force_click(

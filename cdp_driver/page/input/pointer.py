@@ -15,7 +15,8 @@ ALIGNMENTS = ("center", "end", "start")
 
 AimState = Literal["ready", "gone", "hidden", "disabled", "moving", "covered", "outside"]
 # "spoilt": the press only blurred a field, and that kept the click from following.
-Verdict = Literal["hit", "miss", "spoilt"]
+# "slipped": the target had the press, and moved away before the release, which was swallowed.
+Verdict = Literal["hit", "miss", "spoilt", "slipped"]
 
 
 class Brief(TypedDict):
@@ -98,22 +99,23 @@ async def click_at(tab: Tab, point: Point, button: str, times: int) -> None:
 
 
 @contextmanager
-def guarding(tab: Tab, element: Element) -> Iterator[Reply]:
+def guarding(tab: Tab, element: Element, *, click: bool = False, repress: bool = False) -> Iterator[Reply]:
     """Within the block, every frame swallows a press that is not on `element`. Await the reply before pressing."""
     guards = [frame.own_world for frame in tab.frames.values() if frame.own_world]
     for world in guards:
         if world is not element.world:
             world.start("guard.arm")
     try:
-        yield element.world.start("touch.arm", element.key)
+        yield element.world.start("touch.arm", element.key, {"click": click, "repress": repress})
     finally:
         for world in guards:
             world.start("guard.disarm")
 
 
-async def press_on(tab: Tab, element: Element, point: Point, button: str) -> Pressed:
+async def press_on(tab: Tab, element: Element, point: Point, button: str, *, move: bool = True) -> Pressed:
     """The `verdict` is "miss" if the press would have landed on something else. The page then saw nothing of it."""
-    mouse(tab.session, "mouseMoved", point)
+    if move:
+        mouse(tab.session, "mouseMoved", point)
     await delivered(mouse(tab.session, "mousePressed", point, button, 1))
     pressed: Pressed = {"verdict": "hit", "slid": False, "spoilt": False}
     with suppress(Gone):  # The press alone may navigate.
@@ -124,11 +126,19 @@ async def press_on(tab: Tab, element: Element, point: Point, button: str) -> Pre
 
 
 async def click(
-    tab: Tab, element: Element, point: Point, button: str, times: int, offset: Point | None = None
+    tab: Tab,
+    element: Element,
+    point: Point,
+    button: str,
+    times: int,
+    offset: Point | None = None,
+    *,
+    repress: bool = False,
 ) -> Verdict:
-    with guarding(tab, element) as armed:
+    """`repress`, after a slip: the page takes the button as still held, so it is shown neither a move nor a press."""
+    with guarding(tab, element, click=button != "right", repress=repress) as armed:
         await armed
-        pressed = await press_on(tab, element, point, button)
+        pressed = await press_on(tab, element, point, button, move=not repress)
         landed = pressed["verdict"] or "hit"
         verdict: Verdict = "spoilt" if pressed["spoilt"] else landed
         with suppress(Gone):
@@ -144,6 +154,9 @@ async def click(
             mouse(tab.session, "mousePressed", point, button, 2)
             last = mouse(tab.session, "mouseReleased", point, button, 2)
         await delivered(last)
+        with suppress(Gone):
+            if verdict == "hit" and await tab.unless_navigating(element.call("touch.slipped"), False):
+                return "slipped"
         return verdict
 
 

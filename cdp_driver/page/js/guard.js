@@ -8,8 +8,8 @@ dw.guard ??= (() => {
   function inspect(event) {
     if (!armed || !event.isTrusted) return;
     if (event.type === "pointerdown") armed.verdict ??= armed.accepts(event) ? "hit" : "miss";
-    if (armed.verdict !== "miss") return armed.witness(event);
-    if (!PRESSES.includes(event.type)) return;
+    if (armed.verdict !== "miss") armed.witness(event);
+    if (armed.verdict !== "miss" || !PRESSES.includes(event.type)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   }
@@ -21,7 +21,7 @@ dw.guard ??= (() => {
   listen();
 
   return {
-    // `witness` is shown each event that is let through.
+    // `witness` is shown each event that is let through, and may still `swallow` it.
     arm(accepts = () => false, witness = () => {}) {
       listen();
       armed = { accepts, witness, verdict: null };

@@ -10,11 +10,29 @@ dw.touch = (() => {
   const reaches = (el, event) => takes(el, hitAt(event.clientX, event.clientY)) || takes(el, event.composedPath()[0]);
   const placeOf = (el) => [el.parentNode, el.previousSibling, el.offsetLeft, el.offsetTop];
 
-  function arm(key) {
+  // The page has moved the target from under the pointer. One that was hidden or covered has answered the press.
+  function hasLeft(el, event) {
+    const { clientX: x, clientY: y } = event;
+    const rects = dw.reach.rectsOf(el);
+    const { left, top } = el.getBoundingClientRect();
+    const moved = left !== seen.box.left || top !== seen.box.top || x !== seen.down.clientX || y !== seen.down.clientY;
+    return moved && !reaches(el, event) && rects.length > 0 && dw.dom.isShown(el) &&
+      !rects.some((r) => x > r.left + 1 && x < r.right - 1 && y > r.top + 1 && y < r.bottom - 1);
+  }
+
+  // `click`: a release beside the target is swallowed. `repress`: the page has had its press, and sees no second one.
+  function arm(key, { click = false, repress = false } = {}) {
     const el = surface(key);
-    seen = { box: el.getBoundingClientRect(), text: textOf(el) };
+    seen = { box: el.getBoundingClientRect(), text: textOf(el), repress };
     dw.guard.arm((event) => takes(el, hitAt(event.clientX, event.clientY)), (event) => {
+      if (event.type === "pointerdown") seen.down = event;
       if (event.type === "mousedown") seen.press = event;
+      if (repress && !seen.released && event.type.endsWith("down")) event.stopImmediatePropagation();
+      if (event.type === "pointerup" && !seen.released) {
+        seen.released = true;
+        seen.slipped = click && Boolean(seen.down) && hasLeft(el, event);
+        if (seen.slipped) dw.guard.swallow();
+      }
       if (event.type === "pointermove") seen.hover ||= reaches(el, event);
       if (event.type === "click") seen.click ||= takes(el, event.composedPath()[0]) || el.getRootNode() !== document;
       if (event.type === "dragstart") seen.drag = { event, source: event.target, place: placeOf(event.target) };
@@ -45,7 +63,8 @@ dw.touch = (() => {
 
   return {
     arm, bounced, pressed,
-    clicked: () => !seen.press || Boolean(seen.click),
+    slipped: () => Boolean(seen.slipped),
+    clicked: () => !(seen.press || seen.repress) || Boolean(seen.click),
     // A press on selected text would drag that text.
     deselect: () => getSelection()?.removeAllRanges(),
     // In another frame than the source's.

@@ -110,6 +110,20 @@ def test_a_menu_that_acts_on_the_press_is_pressed_once(diwall, site):
     assert (site.told, result["etapes"][0]["appui_seul"]) == (["press"], True)
 
 
+def test_a_click_follows_a_target_that_moves_before_the_release(diwall, site):
+    url = site.page("""<p id=gap></p><button id=a>Open</button><button id=b>Edit</button><script>
+        for (const type of ['pointerdown', 'mousedown', 'mouseup', 'click', 'dblclick'])
+          addEventListener(type, (event) => tell(`${type} ${event.target.id}`));
+        a.onmousedown = b.onmousedown = ({target}) => {
+          target.onmousedown = null;
+          gap.style.height = gap.offsetHeight + 3000 + 'px';
+        }</script><style>* { overflow-anchor: none }</style>""")
+    result = diwall.act(url, click("#a"), click("#b", double=True)).ok()
+    once = ["pointerdown", "mousedown", "mouseup", "click"]
+    assert site.told == [f"{kind} a" for kind in once] + [f"{kind} b" for kind in (*once, *once, "dblclick")]
+    assert not [step for step in result["etapes"] if "appui_seul" in step]
+
+
 def test_an_open_native_list_does_not_take_the_next_input(diwall, site):
     url = site.page(f"""{LISTEN}<select id=s><option>A<option>B<option>C<option>D</select><br>
         <button id=b>Save</button><input id=t><input id=d type=date><input id=f type=file>""")
