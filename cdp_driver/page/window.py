@@ -181,11 +181,8 @@ class Window:
         self.interceptor.follow(session)
         session.on("Page.windowOpen", self._tab_announced)
         session.on("Target.attachedToTarget", lambda params: self._child_attached(tab, params))
-        at_start = "Page.addScriptToEvaluateOnNewDocument"
-        session.send(
-            at_start, {"source": scripts.source("probe") + scripts.source("internals"), "runImmediately": True}
-        )
-        session.send(at_start, {"source": scripts.NAMESPACE + scripts.source("guard"), "worldName": WORLD})
+        if not session.resumed:  # A session keeps its scripts, so each call on a kept page would add a copy.
+            _add_start_scripts(session)
         session.send("Emulation.setUserAgentOverride", self._agent)
         session.send("Emulation.setAutomationOverride", {"enabled": not self.setup.stealth})
         # The renderer answers this one, so its reply shows that all before it is in place.
@@ -224,6 +221,12 @@ class Window:
         for tab in self.open_tabs:
             for frame in tab.frames.values():
                 frame.probe("mute")
+
+
+def _add_start_scripts(session: Session) -> None:
+    at_start = "Page.addScriptToEvaluateOnNewDocument"
+    session.send(at_start, {"source": scripts.source("probe") + scripts.source("internals"), "runImmediately": True})
+    session.send(at_start, {"source": scripts.NAMESPACE + scripts.source("guard"), "worldName": WORLD})
 
 
 def release_worker(session: Session, agent: Json) -> None:

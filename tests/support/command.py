@@ -115,11 +115,14 @@ class Diwall:
     def journal(self):
         return [json.loads(line) for line in (self.folder / "journal.jsonl").read_text().splitlines()]
 
+    def pages(self, *words):
+        return [json.loads(line) for line in self.run("pages", "--json", *words).stdout.splitlines()]
+
     def browsers(self):
         return within(self.folder)
 
     def profiles(self):
-        return sorted(self.folder.glob("**/diwall-*/run-*"))
+        return sorted(path for kind in ("run", "page") for path in self.folder.glob(f"**/diwall-*/{kind}-*"))
 
 
 def eventually(condition, seconds=20):

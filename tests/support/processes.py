@@ -28,7 +28,7 @@ def within(folder):
         with suppress(OSError):
             line = command_line(process.name)
             named = f"--user-data-dir={folder}/" in line or f"--database={folder}/" in line
-            if named or re.match(rf"{re.escape(str(folder))}/.*/run-", str((process / "cwd").readlink())):
+            if named or re.match(rf"{re.escape(str(folder))}/.*/(run|page)-", str((process / "cwd").readlink())):
                 found.append(int(process.name))
     return found
 
