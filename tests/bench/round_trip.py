@@ -2,7 +2,7 @@
 
 python -m tests.bench.round_trip [--session FILE] URL...
 
-Each page is numbered whole. Each line is tried as it is printed in full, and as it is printed at its shortest, with "…".
+Each page is numbered whole. Each line is tried in full, and at its shortest, with "…".
 The exit code is 1 if one reached another control, or none.
 """
 

@@ -14,7 +14,8 @@ def test_every_kind_of_step_takes_a_name(diwall, site):
         "/frame",
         OTHER_HOST,
     )
-    url = site.page(f"""<table>{ORDERS}</table><button onclick="frames[0].postMessage(0, '*'); this.remove()">Open</button>
+    url = site.page(f"""<table>{ORDERS}</table>
+        <button onclick="frames[0].postMessage(0, '*'); this.remove()">Open</button>
         <div draggable=true>Ticket</div><button ondragover="return false" ondrop="tell('drop')">Done</button>
         <iframe src="{frame}" style="display:block;margin-top:2000px"></iframe>""")
     result = diwall.act(
