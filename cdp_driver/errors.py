@@ -33,6 +33,7 @@ class Code(StrEnum):
     PAGE_LOST = "page_perdue"
     PAGE_BUSY = "page_occupee"
     CANNOT_WRITE = "ecriture_impossible"
+    UNCONFIRMED = "action_non_confirmee"
     INTERRUPTED = "interrompu"
     INTERNAL = "erreur_interne"
 

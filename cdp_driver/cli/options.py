@@ -109,6 +109,10 @@ ACT = [
     value("--llm-modele", "llm_model", "NAME", "The model, in place of the default."),
     flag("--llm-distant", "llm_remote", "Allow an Ollama host or model that is not on this machine."),
 ]
+RECORD = [
+    value("--enregistrer", "record", "FILE", "Add the steps that were done to this scenario.", type=FILE),
+    flag("--dom-stats", "dom_stats", "Count the page's buttons, fields, forms, links and dialogs."),
+]
 SHOT = [*URL, *PERCEIVE, *ACT, *WAIT, *STATE, *IDENTITY, *DEBUG]
 
 

@@ -9,6 +9,10 @@ from cdp_driver.run.plan import Needs, Plan
 
 
 def shoot(call: Call, options: Options, source: str | None) -> Outcome:
+    if options.record or options.checkpoint or options.save_baseline or options.baseline:
+        from cdp_driver.commands.replay import shoot_unattended
+
+        return shoot_unattended(call, options, source)
     return _carry_out(call, call.plan_scenario(options, source, Needs()))
 
 

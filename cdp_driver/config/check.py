@@ -13,6 +13,7 @@ RANGES = {
     "timeout_ms": (1, limits.TIMEOUT_MS),
     "quality": (1, 100),
     "keep_seconds": (1, limits.LONGEST_KEPT_SECONDS),
+    "resume_at": (0, limits.SCENARIO_ACTIONS),
     "max_characters": (1, 2**63),
 }
 CHOICES = {"wait_until": WAIT_MODES, "transport": TRANSPORTS, "llm": BACKENDS, "image_format": IMAGE_FORMATS}

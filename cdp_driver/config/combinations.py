@@ -29,6 +29,11 @@ def check_combination(options: Options, source: str | None) -> None:
         "A kept page has a browser of its own and opens no port, so it takes neither --cdp-url nor the websocket": (
             options.keep_page and (options.cdp_url or options.transport == "websocket")
         ),
+        "--reprendre-a needs --checkpoint FILE": options.resume_at is not None and not options.checkpoint,
+        "A reference is either saved or compared, not both": options.save_baseline and options.baseline,
+        "A recording, a checkpoint or a reference must be a regular file, since it is read again": any(
+            path == "-" or (os.path.exists(path) and not os.path.isfile(path)) for path in _reread_files(options)
+        ),
         "One file is named for two purposes, and would be overwritten": _overwrites(options, source),
     }
     for clash, found in clashes.items():
@@ -38,17 +43,28 @@ def check_combination(options: Options, source: str | None) -> None:
 
 def _overwrites(options: Options, source: str | None) -> bool:
     written = [os.path.realpath(path) for path in written_files(options)]
-    read = {os.path.realpath(path) for path in (options.secrets, options.certificate, source) if path}
+    read = {os.path.realpath(path) for path in (options.secrets, options.certificate, options.baseline, source) if path}
     # The one file that may be both read and written is a session.
     if options.resume_session:
-        read |= {os.path.realpath(options.resume_session)} - {os.path.realpath(options.save_session or os.devnull)}
+        sessions = {os.path.realpath(path) for path in (options.save_session, options.checkpoint) if path}
+        read |= {os.path.realpath(options.resume_session)} - sessions
     return len({*written} - read) < len(written)
 
 
+def _reread_files(options: Options) -> list[str]:
+    return [path for path in (options.record, options.checkpoint, options.save_baseline) if path is not None]
+
+
 def written_files(options: Options) -> list[str]:
-    return [path for path in (options.output, options.trace, options.save_session) if path is not None]
+    return [
+        path
+        for path in (options.output, options.trace, options.save_session, *_reread_files(options))
+        if path is not None
+    ]
 
 
 def named_paths(options: Options) -> list[str]:
     """Those that the caller chose, and that no clean-up may remove."""
-    return written_files(options) + [path for path in (options.output_dir, options.resume_session) if path is not None]
+    return written_files(options) + [
+        path for path in (options.output_dir, options.resume_session, options.baseline) if path is not None
+    ]

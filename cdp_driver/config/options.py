@@ -76,6 +76,13 @@ class Options(NamedTuple):
     keep_seconds: int | None = None
     close_page: bool = False
     brief: bool = False
+    # Recording and replay
+    record: str | None = None
+    checkpoint: str | None = None
+    resume_at: int | None = None
+    save_baseline: str | None = None
+    baseline: str | None = None
+    dom_stats: bool = False
 
     @property
     def display(self) -> Display:

@@ -87,6 +87,7 @@ class Look(NamedTuple):
     tree: Excerpt | None = None
     text: Excerpt | None = None
     kept_navigating: bool = False
+    counts: dict[str, int] | None = None  # Of the page's elements, by kind.
 
 
 class Evaluated(NamedTuple):
@@ -122,8 +123,22 @@ class ModelUse(NamedTuple):
     remote: bool
 
 
+class Replay(NamedTuple):
+    """What a recording and a checkpoint add."""
+
+    recording: str | None = None
+    skipped: int = 0  # How many actions an earlier call had done.
+    reasons: tuple[str, ...] = ()
+
+
+class Difference(NamedTuple):
+    field: str
+    saved: object
+    found: object
+
+
 class Comparison(NamedTuple):
-    """What `watch` adds."""
+    """What `watch` and `--replay-verifier` add."""
 
     reference: str | None = None
     verdict: Literal["stable", "drift", "regression", "viewport_mismatch"] | None = None
@@ -132,6 +147,7 @@ class Comparison(NamedTuple):
     regions: Sequence[object] = ()
     description: tuple[bool, str] | None = None  # Whether a model sees a change, and its words.
     reasons: tuple[str, ...] = ()
+    differences: tuple[Difference, ...] | None = None
 
 
 class BatchItem(NamedTuple):
@@ -156,6 +172,7 @@ class Outcome(NamedTuple):
     captures: tuple[str, ...] = ()
     models: tuple[ModelUse, ...] = ()
     comparison: Comparison = Comparison()
+    replay: Replay = Replay()
     reply: object = None  # To the one command of `cdp`.
     batch_item: BatchItem | None = None
     batch_totals: BatchTotals | None = None

@@ -62,6 +62,7 @@ def _cautions(outcome: Outcome, page: PageState) -> Iterator[str]:
     yield from _page_cautions(page)
     yield from _session_cautions(outcome.session)
     yield from outcome.comparison.reasons
+    yield from outcome.replay.reasons
 
 
 def _page_cautions(page: PageState) -> Iterator[str]:

@@ -9,7 +9,7 @@ import orjson
 from cdp_driver.addresses import for_journal
 from cdp_driver.config import limits
 from cdp_driver.errors import Failure, Json
-from cdp_driver.output.outcome import Comparison, Excerpt, KeptReport, Outcome, PageState, Receipt
+from cdp_driver.output.outcome import Comparison, Difference, Excerpt, KeptReport, Outcome, PageState, Receipt
 from cdp_driver.output.signals import CAP_SETTINGS, assess, unanswered_challenge
 from cdp_driver.secrets.redaction import Redactor
 from cdp_driver.text import cut
@@ -53,9 +53,18 @@ DETAILS = {
     "http_status": "http_status",
     "hidden_count": "elements_masques",
     "reply": "resultat",
+    "stopped_at": "index_action",
     "gave_up": "attente_abandonnee",
 }
 BRIEF = {"selector": "selecteur", "role": "role", "name": "texte", "context": "contexte"}
+COUNTS = {
+    "buttons": "boutons",
+    "inputs": "inputs",
+    "selects": "listes_deroulantes",
+    "forms": "formulaires",
+    "links": "liens",
+    "dialogs": "dialogues",
+}
 MARK = {
     "tag": "tag",
     "role": "role",
@@ -75,7 +84,7 @@ MARK = {
 # Under these keys stand Diwall's own codes and paths, which stay even if a secret spells them.
 OWN_WORDS = frozenset(
     (
-        *("capture", "capture_som", "chemin", "image_diff", "reference", "session"),
+        *("capture", "capture_som", "chemin", "image_diff", "reference", "session", "enregistrement"),
         *("a11y_tree_fichier", "texte_page_fichier", "valeur_fichier"),
         *(
             "erreur",
@@ -96,7 +105,10 @@ PAGE_DATA = frozenset(("valeur", "resultat"))  # Here even the keys come from th
 def result(outcome: Outcome, receipt: Receipt, redactor: Redactor) -> Json:
     """In order, masked, and without the keys that have nothing to say."""
     whole = _Writer(redactor).result(outcome, receipt)
-    shown: Json = masked({key: item for key, item in whole.items() if item not in (None, "", [], {})}, redactor)
+    telling = {
+        key: item for key, item in whole.items() if item not in (None, "", [], {}) or (key, item) == ("diffs", [])
+    }
+    shown: Json = masked(telling, redactor)
     return shown
 
 
@@ -111,6 +123,18 @@ def masked(value: Any, redactor: Redactor) -> Any:
             for key, item in value.items()
         }
     return redactor.text(value) if isinstance(value, str) else value
+
+
+def structure(outcome: Outcome, redactor: Redactor) -> Json:
+    """What `--sauver-verifier-reference` saves. Its values are whole, unlike the result's."""
+    response, snapshot = outcome.page and outcome.page.response, outcome.look.snapshot
+    evaluations = [step.evaluation for step in outcome.steps if step.evaluation]
+    return {
+        "http_status": response and response.status,
+        "dom_stats": _counts(outcome),
+        "evaluations": masked([{"script": one.script, "valeur": one.value} for one in evaluations], redactor),
+        "elements_som_count": len(snapshot.controls) if snapshot and snapshot.controls is not None else None,
+    }
 
 
 def journal_line(outcome: Outcome, receipt: Receipt, redactor: Redactor) -> Json:
@@ -183,7 +207,9 @@ class _Writer:
             **(self._snapshot(look.snapshot) if look.snapshot else {}),
             **_excerpt("a11y_tree", look.tree),
             **_excerpt("texte_page", look.text),
+            "dom_stats": _counts(outcome),
             "session": outcome.session.path,
+            "enregistrement": outcome.replay.recording,
             **_comparison(outcome.comparison),
             "evaluations": [
                 {"index": one.position, "script": one.script, **_excerpt("valeur", one.value)}
@@ -218,6 +244,7 @@ class _Writer:
             som_resolution=page.resolution and RESOLUTIONS[page.resolution.name],
             som_derive_detectee=list(page.drifted),
             waf_bloquants=len(page.blocks),
+            actions_deja_faites=outcome.replay.skipped,
             plafond_atteint=cutoff and CAP_SETTINGS[cutoff.cap],
             actions_non_executees=cutoff and list(cutoff.skipped),
         )
@@ -310,6 +337,7 @@ def _comparison(comparison: Comparison) -> Json:
     return {
         "reference": comparison.reference,
         "verdict": comparison.verdict,
+        "diffs": None if comparison.differences is None else [_difference(one) for one in comparison.differences],
         "taux_diff": comparison.ratio,
         "image_diff": comparison.picture,
         "zones_diff": list(comparison.regions),
@@ -323,6 +351,15 @@ def _kept(kept: KeptReport) -> Json:
 
 def _instant(since_epoch: float | None) -> str | None:
     return None if since_epoch is None else time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(since_epoch))
+
+
+def _difference(difference: Difference) -> Json:
+    return {"champ": difference.field, "reference": difference.saved, "obtenu": difference.found}
+
+
+def _counts(outcome: Outcome) -> Json | None:
+    counts = outcome.look.counts
+    return counts and {word: counts[kind] for kind, word in COUNTS.items()}
 
 
 def _models(outcome: Outcome) -> list[Json]:

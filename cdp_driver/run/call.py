@@ -63,15 +63,17 @@ class Call:
         self._receipt = self._receipt._replace(stale_guide=True)
 
     def plan_scenario(self, options: Options, source: str | None, needs: Needs) -> Plan:
+        return self.plan(*self.read_scenario(options, source), source, needs)
+
+    def read_scenario(self, options: Options, source: str | None) -> "tuple[Options, tuple[Action, ...]]":
         """`source` is a scenario's file, `-`, or its JSON."""
         if source is None:
-            return self.plan(options, (), None, needs)
+            return options, ()
         from cdp_driver.scenario.build import build_scenario
         from cdp_driver.scenario.load import load_scenario
 
         with self.interrupts.stopping_at_once():
-            scenario = build_scenario(load_scenario(source), options)
-        return self.plan(scenario.options, scenario.actions, source, needs)
+            return build_scenario(load_scenario(source), options)
 
     def plan(self, options: Options, actions: "tuple[Action, ...]", source: str | None, needs: Needs) -> Plan:
         self.note_purpose(options.url, options.intention)

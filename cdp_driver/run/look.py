@@ -48,6 +48,8 @@ class Observer:
         context, options, tab = self._context, self._options, self._window.tab
         self.seen = self.seen._replace(title=await self._firewall.inspect(tab))
         self.seen = self.seen._replace(sign_in=await self._sign_in())
+        if options.dom_stats:
+            self.seen = self.seen._replace(counts=await tab.main.inspect("structure.count", listeners=False))
         self.camera = await Camera.point(context, whole=options.full_page)
         snapshot = await self.camera.snapshot(self._paths() if options.capture else None, numbered=options.som)
         self.seen = self.seen._replace(snapshot=snapshot)

@@ -43,6 +43,8 @@ class Plan(NamedTuple):
     model: "Model | None"
     proxy_login: tuple[str, str] | None
     kept: "KeptPage | None" = None
+    first_action: int = 0  # Those before it were done by an earlier call.
+    repeated: tuple[int, ...] = ()  # Of those, the ones to do again first.
 
     @property
     def mutative(self) -> bool:
@@ -88,7 +90,9 @@ def make_plan(
     logins = [login for login in (proxy_login, *map(login_of, (url or "", *demands.urls, *needs.other_urls))) if login]
     for login in logins:
         redactor.learn_login(*login)
-    private = vault or session or logins or options.secrets or options.save_session or options.keep_page
+    private = (
+        vault or session or logins or options.secrets or options.save_session or options.keep_page or options.checkpoint
+    )
     launch = Launch(
         transport="websocket" if options.cdp_url else options.transport or ("pipe" if private else "websocket"),
         width=options.viewport[0],

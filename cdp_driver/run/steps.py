@@ -32,8 +32,10 @@ async def run_steps(
 ) -> Cutoff | None:
     """Each step is reported as it ends, also the one that fails or is interrupted."""
     window, inspected = context.window, None
-    for position, action in enumerate(plan.actions):
-        if cap := _cap_reached(plan.settings, position, action, window.pages_visited):
+    witnesses = context.history.witnesses
+    for position in (*plan.repeated, *range(plan.first_action, len(plan.actions))):
+        action = plan.actions[position]
+        if cap := _cap_reached(plan.settings, position - plan.first_action, action, window.pages_visited):
             return Cutoff(cap, range(position, len(plan.actions)))
         if position:
             await trio.sleep(plan.settings.action_delay_ms / 1000)
@@ -43,10 +45,16 @@ async def run_steps(
                 await firewall.inspect(window.tab)
         step, done = Step(context, position, action), False
         try:
+            for witness in witnesses:
+                await witness.step_begins(step)
             await perform(step, action)
             done = True
         finally:
-            report(step.result(done=done))
+            report(result := step.result(done=done))
+            for witness in () if done else witnesses:
+                witness.step_failed(result)
+        for witness in witnesses:
+            await witness.step_done(result)
     return None
 
 

@@ -48,6 +48,8 @@ class Visit:
         failure = None
         try:
             await self._open()
+            for witness in self.context.history.witnesses:
+                await witness.page_opened()
             await self._act()
             await self.observer.look(max(self._timeout, LOOK_SECONDS), before_look, scoped=True)
         except Exception as error:

@@ -62,6 +62,7 @@ class Action(Frozen):
     passive: ClassVar[bool] = False  # It only waits or looks, so it is never "the last action" of a wait.
 
     type: str  # The scenario's word for it, which the result and the journal repeat.
+    words: Mapping[str, object] = {}  # As the scenario gave it, for a recording.
     timeout_ms: int | None = None
     accepts_dialog: bool | None = None  # None leaves each kind of dialog its default answer.
     prompt_text: str | None = None
@@ -162,6 +163,10 @@ class Evaluate(Action):
     mutative = True
     script: str
     assertion: Assertion | None
+
+
+class CheckErrors(Action):
+    passive = True
 
 
 class SendCommand(Action):

@@ -35,6 +35,7 @@ class Scenario(NamedTuple):
 
 class Common(TypedDict):
     type: str
+    words: Json
     timeout_ms: int | None
     accepts_dialog: NotRequired[bool]
     prompt_text: str | None
@@ -51,7 +52,9 @@ def build_command(method: str, params: str) -> act.Action:
 
 
 def build_action(words: Json) -> act.Action:
-    common = Common(type=words["type"], timeout_ms=words.get("timeout_ms"), prompt_text=words.get("reponse"))
+    common = Common(
+        type=words["type"], words=words, timeout_ms=words.get("timeout_ms"), prompt_text=words.get("reponse")
+    )
     if "dialogue" in words:
         common["accepts_dialog"] = words["dialogue"] == "accepter"
     force = words.get("force", False)
@@ -91,6 +94,8 @@ def build_action(words: Json) -> act.Action:
             return act.HideOverlay(**common, selector=words["selecteur"])
         case "evaluer":
             return act.Evaluate(**common, script=words["script"], assertion=_assertion(words))
+        case "verifier_sans_erreur":
+            return act.CheckErrors(**common)
         case "cdp":
             return act.SendCommand(**common, method=words["methode"], params=words.get("params"))
         case "attendre" | "attendre_selecteur_present" | "attendre_absence":

@@ -106,6 +106,7 @@ VERBS = {
     "capturer": Verb("Take a capture", (), ("nom", "som")),
     "numeroter": Verb("Number the controls anew, with no output"),
     "evaluer": Verb("Run a script in the page", ("script",), (*ASSERTIONS, *ANSWER)),
+    "verifier_sans_erreur": Verb("Fail if the page has thrown, or a request to its own site has failed"),
     "attendre": Verb("Wait until a target is in the DOM", (), ("delai_initial_ms",), AWAITED),
     "attendre_selecteur_present": Verb("Wait until a target is visible", (), ("delai_initial_ms",), AWAITED),
     "attendre_absence": Verb("Wait until a target is gone or hidden", (), ("delai_initial_ms",), AWAITED),

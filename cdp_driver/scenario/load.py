@@ -1,13 +1,12 @@
 """Read a scenario, expand the ones that it includes, and check it whole."""
 
 import os
-import re
 
 from cdp_driver.config import limits
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import read_file
 from cdp_driver.scenario.check import check_action, check_scenario
-from cdp_driver.scenario.parse import parse
+from cdp_driver.scenario.parse import is_yaml, parse
 
 SUFFIXES = ("", ".json", ".yaml", ".yml")
 
@@ -46,10 +45,8 @@ class _Loader:
     def expand(self, content: bytes, name: str, files: tuple[str, ...]) -> Json:
         if len(content) > limits.SCENARIO_BYTES:
             raise _refuse(name, f"it is past the limit of {limits.SCENARIO_BYTES // 2**20} MB")
-        suffix = os.path.splitext(name)[1].lower()
-        yaml = suffix in (".yaml", ".yml") or (suffix != ".json" and not re.match(rb"[^!-~]*[\[{]", content))
         try:
-            scenario = check_scenario(parse(content, yaml=yaml))
+            scenario = check_scenario(parse(content, yaml=is_yaml(name, content)))
         except ValueError as error:
             raise _refuse(name, error) from None
         actions: list[Json] = []

@@ -1,6 +1,7 @@
 """JSON or YAML to plain data, with unquoted scalars kept as they were written."""
 
 import json
+import os
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -14,6 +15,11 @@ HASH_KEYS = ("selecteur", "iframe_selecteur", "valeur", "texte", "contient", "at
 
 class Unquoted(str):
     """A scalar written without quotes. Its key decides what it means, so `007` and `no` can stay text."""
+
+
+def is_yaml(name: str, content: bytes) -> bool:
+    suffix = os.path.splitext(name)[1].lower()
+    return suffix in (".yaml", ".yml") or (suffix != ".json" and not re.match(rb"[^!-~]*[\[{]", content))
 
 
 def parse(content: bytes, *, yaml: bool) -> Any:

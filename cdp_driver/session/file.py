@@ -23,8 +23,8 @@ class SavedSession(NamedTuple):
     secrets: list[tuple[str, str]]  # The host and key of those used so far, which stay masked. Never a value.
 
 
-def save_session(path: str, session: SavedSession) -> str:
-    content = orjson.dumps({"format": FORMAT, **session._asdict()}, option=orjson.OPT_APPEND_NEWLINE)
+def save_session(path: str, session: SavedSession, **more: Json) -> str:
+    content = orjson.dumps({"format": FORMAT, **session._asdict(), **more}, option=orjson.OPT_APPEND_NEWLINE)
     if len(content) > limits.SESSION_BYTES:
         message = f"The session is past the limit of {limits.SESSION_BYTES // 2**20} MB, so {path} was left as it was."
         raise Failure(Code.CANNOT_WRITE, message)

@@ -12,6 +12,7 @@ from cdp_driver.page.window import Position, Window
 from cdp_driver.secrets.redaction import Redactor
 
 if TYPE_CHECKING:
+    from cdp_driver.actions.runtime.witness import Witness
     from cdp_driver.secrets.vault import Vault
     from vision.models import Model
 
@@ -35,6 +36,7 @@ class History:
         self.before_last_action = start
         self.focused_fills: dict[Element, int] = {}  # Filled fields that have yet to lose the focus, with their steps.
         self.unsettled: dict[str, str] = {}  # Why a wait gave up, by document.
+        self.witnesses: list[Witness] = []
 
     def note(self, wait: Wait, document: str) -> None:
         if wait.unsettled:

@@ -30,7 +30,7 @@ class NotSent(Failure):
 
 class Step:
     def __init__(self, context: Context, position: int, action: Action) -> None:
-        self.context, self.position, self._action = context, position, action
+        self.context, self.position, self.action = context, position, action
         self.window, self.options, self.redact = context.window, context.options, context.redactor.text
         self.timeout: float = (action.timeout_ms or context.options.timeout_ms) / 1000
         self._began = trio.current_time()
@@ -48,7 +48,7 @@ class Step:
     def result(self, *, done: bool) -> StepResult:
         return StepResult(
             position=self.position,
-            action=self._action,
+            action=self.action,
             done=done,
             input_sent=self._sent,
             duration_ms=round((trio.current_time() - self._began) * 1000),
@@ -123,6 +123,8 @@ class Step:
 
     def begin_wait(self, debounce_ms: int = CLICK_DEBOUNCE_MS, *, asks: bool = False) -> Wait:
         """Call it just before the input. `asks`: a click or a key, whose websocket message is likely to be answered."""
+        for witness in self.context.history.witnesses:
+            witness.input_begins(self)
         wait = Wait(self.window, self.timeout, debounce_ms, asks=asks)
         wait.begin()
         return wait

@@ -27,6 +27,7 @@ FUNCTIONS: dict[type[act.Action], str] = {
     act.Renumber: "capture.renumber",
     act.HideOverlay: "hide_overlay.hide_overlay",
     act.Evaluate: "evaluate.run_script",
+    act.CheckErrors: "check_errors.check_errors",
     act.SendCommand: "send_command.send_command",
     act.WaitForElement: "wait.for_element",
     act.WaitForUrl: "wait.for_url",

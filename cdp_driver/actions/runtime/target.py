@@ -45,6 +45,8 @@ class Target:
             element = await named(self._step, locator)
         else:
             element = await select(await enter_frames(self._step.tab.main, locator.frames), locator.text)
+        for witness in self._step.context.history.witnesses:
+            await witness.element_found(self._step, self._detail, element)
         # Not waited for: its reply comes before that of whatever is next asked of the element.
         element.world.start("aim.describe", element.key).then(self._note_hit)
         return element
