@@ -40,7 +40,9 @@ KEYS = {
     "force": Parameter("flag", "Skip the check that the target itself is hit"),
     "double": Parameter("flag", "Click twice"),
     "bouton": Parameter("text", "The mouse button", ("gauche", "droit", "milieu")),
-    "dialogue": Parameter("text", "The answer to a confirm or prompt", ("accepter", "refuser")),
+    "dialogue": Parameter(
+        "text", "The answer to a confirm, a prompt or a question on leaving", ("accepter", "refuser")
+    ),
     "reponse": Parameter("any text", "The text for a prompt"),
     "valeur": Parameter("value", f"Text, an option, a list of options, true or false; or {SECRET}, {TOTP}"),
     "secret_cle": Parameter("text", "The key of the secret to type"),
@@ -100,8 +102,8 @@ VERBS = {
     "glisser": Verb("Drag from one target or point to another", ("vers",), ANSWER, PLACE),
     "televerser": Verb("Upload files", ("fichiers",), ANSWER, TARGET),
     "defiler": Verb("Scroll", (), (), ("px", *TARGET)),
-    "naviguer": Verb("Open a URL", ("url",)),
-    "retour": Verb("Go back"),
+    "naviguer": Verb("Open a URL", ("url",), ANSWER),
+    "retour": Verb("Go back", (), ANSWER),
     "onglet": Verb("Switch to a tab", ("index",)),
     "capturer": Verb("Take a capture", (), ("nom", "som")),
     "numeroter": Verb("Number the controls anew, with no output"),
