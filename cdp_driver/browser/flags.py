@@ -67,6 +67,9 @@ UNUSED_FEATURES = (
     "SpareRendererForSitePerProcess",
     "Translate",
 )
+# The protocol cannot answer `showOpenFilePicker` and its kin. Without them a page uses an input or a download,
+# as it must in Firefox and Safari.
+FILE_PICKERS = "FileSystemAccessLocal"
 
 # No flag stops a full Chromium from fetching a dictionary, or from asking its vendor whether a password has leaked.
 # Nor from showing a PDF in a viewer that has no text to read: like the shell, it is to download it.
@@ -96,6 +99,7 @@ def command_line(executable: str, profile: str, launch: Launch) -> list[str]:
         *HEADLESS,
         *SILENT,
         f"--disable-features={','.join(UNUSED_FEATURES)}",
+        f"--disable-blink-features={FILE_PICKERS}{',AutomationControlled' if launch.stealth else ''}",
         f"--user-data-dir={profile}",
         f"--window-size={launch.width},{launch.height}",
         *identity.flags(executable, stealth=launch.stealth),

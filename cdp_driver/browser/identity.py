@@ -28,7 +28,7 @@ def flags(executable: str, *, stealth: bool) -> list[str]:
     if not stealth:
         return [common, f"--user-agent={ENGINE} {PRODUCT}", "--enable-automation"]
     agent = _plain_agent(_ask_version(executable))
-    return [common, f"--user-agent={agent}", "--disable-blink-features=AutomationControlled"]
+    return [common, f"--user-agent={agent}"]
 
 
 def override(product: str, *, stealth: bool) -> Json:

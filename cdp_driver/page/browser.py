@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 import trio
 
 from cdp_driver.browser import identity
+from cdp_driver.browser.find import check_version
 from cdp_driver.browser.link import START_SECONDS
 from cdp_driver.browser.source import BrowserSource
 from cdp_driver.errors import Code, Failure, Json
@@ -18,6 +19,7 @@ TAB_SECONDS = 60
 
 class Chromium:
     def __init__(self, connection: Connection, setup: TabSetup, product: str) -> None:
+        check_version(product)
         self.root, self.setup, self.product = connection.root, setup, product
         self._agent = identity.override(product, stealth=setup.stealth)
         self._windows: dict[str | None, Window] = {}  # By browser context; None is the default one.
@@ -79,7 +81,12 @@ class Chromium:
     def _new_window(self, context: str | None) -> Window:
         self._windows[context] = Window(self.root, self.setup, self._agent)
         behaviour = {"behavior": "allowAndName", "downloadPath": self.setup.download_folder, "eventsEnabled": True}
-        self.root.send("Browser.setDownloadBehavior", behaviour | ({"browserContextId": context} if context else {}))
+        scope = {"browserContextId": context} if context else {}
+        self.root.send("Browser.setDownloadBehavior", behaviour | scope)
+        # As in a person's browser, a click may write to the clipboard. Nothing may read it.
+        self.root.send(
+            "Browser.setPermission", {"permission": {"name": "clipboard-write"}, "setting": "granted"} | scope
+        )
         return self._windows[context]
 
     async def _ready(self, window: Window) -> Window:

@@ -161,7 +161,7 @@ class Window:
     def download_progressed(self, params: Json) -> None:
         for download in self.downloads:
             if download.guid == params["guid"]:
-                download.state = params["state"]
+                download.progress(params)
                 self.bell.ring()
 
     async def finish_downloads(self, folder: str, redact: Redact, timeout: float) -> None:

@@ -104,7 +104,7 @@ def _check_meaning(action: Json) -> None:
         except (re.error, OverflowError, RecursionError) as error:
             raise ValueError(f"motif is not a regular expression: {error}") from None
     for path in action.get("fichiers", ()):
-        if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        if not ((os.path.isfile(path) or os.path.isdir(path)) and os.access(path, os.R_OK)):
             raise ValueError(f"the file to upload {os.path.abspath(path)} does not exist, or cannot be read")
 
 

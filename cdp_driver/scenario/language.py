@@ -51,7 +51,7 @@ KEYS = {
     "description": Parameter("text", "What to find in the image"),
     "touche": Parameter("text", "A key, such as Enter or Control+a"),
     "vers": Parameter("target", "Where to drop: an object with a target, a point or both"),
-    "fichiers": Parameter("texts", "The files to upload"),
+    "fichiers": Parameter("texts", "The files to upload, or a folder"),
     "px": Parameter("integer", "Pixels to scroll; negative goes up", bounds=PIXELS),
     "url": Parameter("text", "An http, https or relative URL"),
     "index": Parameter("integer", "The tab, counted from 0 in order of opening", bounds=(0, limits.TABS)),

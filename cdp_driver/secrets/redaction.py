@@ -73,6 +73,14 @@ class Redactor:
             at = end
         return MASK.join((*kept, text[at:]))
 
+    def file_name(self, name: str) -> str:
+        """In the name of a download, the browser has put "_" for some signs, and dropped the dots at its ends."""
+        name = self.text(name)
+        for secret in sorted(self._secrets, key=len, reverse=True):
+            if len(kept := secret.strip(". ")) >= SHORT:
+                name = re.sub("".join(f"[{re.escape(c)}{'' if c.isalnum() else '_'}]" for c in kept), MASK, name)
+        return name
+
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Each secret is sought on its own, so that masking one never leaves the rest of another that overlaps it."""
         found = [match.span() for pattern in self._patterns for match in pattern.finditer(text)]

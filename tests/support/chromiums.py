@@ -12,4 +12,5 @@ def _first(names):
     return next(filter(None, map(shutil.which, names)), names[0])
 
 
-on_both = pytest.mark.parametrize("chromium", [_first(SHELLS), _first(BROWSERS)], ids=["shell", "full"])
+FULL = _first(BROWSERS)
+on_both = pytest.mark.parametrize("chromium", [_first(SHELLS), FULL], ids=["shell", "full"])

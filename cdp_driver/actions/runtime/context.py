@@ -55,4 +55,4 @@ class Context(NamedTuple):
 
     async def finish_downloads(self, timeout: float) -> None:
         if self.window.downloads:
-            await self.window.finish_downloads(self.files.path_for("downloads"), self.redactor.text, timeout)
+            await self.window.finish_downloads(self.files.path_for("downloads"), self.redactor.file_name, timeout)

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from cdp_driver.errors import Failure
 from cdp_driver.page.downloads import Download
+from tests.support.chromiums import FULL, on_both
 from tests.support.command import do, js
 from tests.support.site import Response
 
@@ -33,9 +35,56 @@ def test_uploads_to_an_input_its_label_or_a_chooser(diwall, site):
     assert (result["index_action"], result["entree_envoyee"]) == (4, False)
 
 
-def test_a_button_that_opens_no_chooser_takes_no_file(diwall, site):
-    result = diwall.act(site.page("<button>Send</button>"), upload("button", str(diwall.write("a.txt", ""))))
-    assert result.failed("valeur_refusee")["entree_envoyee"]
+@on_both
+def test_folders_drop_zones_pickers_and_the_clipboard(diwall, site, chromium):
+    diwall.env["DIWALL_BROWSER"] = chromium
+    for name in "a.txt", "scans/1.txt", "scans/old/2.txt":
+        diwall.write(name, "text")
+    zone = """<div id=zone style="height:90px" ondragenter="layer.hidden = false">Drop here</div>
+        <div id=layer hidden style="position:fixed;inset:0" ondragover="return false" ondrop="hidden = true;
+          event.stopPropagation(); event.dataTransfer.files[0].text().then(tell)"></div>"""
+    url = site.page(f"""<input id=folder type=file webkitdirectory
+          onchange="tell([...files].map((file) => file.webkitRelativePath).sort()); value = ''">
+        <input id=plain type=file hidden onchange="tell(files[0].name)">
+        <button id=pick onclick="window.showOpenFilePicker ? showOpenFilePicker() : plain.click()">Add</button>
+        <button id=copy onclick="navigator.clipboard.writeText('ref').then(() => tell('copied'))">Copy</button>
+        {zone}""")
+    result = diwall.act(
+        url,
+        *(upload("#folder", "scans"), upload("#pick", "a.txt"), upload("#plain", "a.txt"), upload("#zone", "a.txt")),
+        do("cliquer", selecteur="#copy"),
+        js("navigator.permissions.query({name: 'clipboard-read'}).then(({state}) => state === 'granted')"),
+        upload("#folder", "a.txt"),
+    ).failed("valeur_refusee")
+    assert site.told == [["scans/1.txt", "scans/old/2.txt"], "a.txt", "text", "copied"]
+    assert (result["index_action"], result.values, result["url_finale"]) == (6, [False], url)
+    assert "takes one folder" in result["message"]
+
+
+@pytest.mark.parametrize("script", ["", "ondragover = ondrop = () => false"], ids=["plain", "cancels_drops"])
+def test_a_button_that_opens_no_chooser_takes_no_file(diwall, site, script):
+    url = site.page(f"<button>Send</button><script>{script}</script>")
+    result = diwall.act(url, upload("button", str(diwall.write("a.txt", "")))).failed("valeur_refusee")
+    assert (result["entree_envoyee"], result["url_finale"]) == (True, url)
+
+
+def test_a_download_that_is_shorter_than_announced_blames_the_disk(tmp_path):
+    (tmp_path / "guid").write_text("")
+    download = Download({"guid": "guid", "suggestedFilename": "a.zip"})
+    download.progress({"state": "completed", "receivedBytes": 900, "totalBytes": 900})
+    with pytest.raises(Failure, match="full"):
+        download.keep(str(tmp_path), str(tmp_path / "kept"))
+
+
+def test_a_full_chromium_hands_over_a_pdf_and_masks_a_secret_in_its_name(diwall, site):
+    diwall.env["DIWALL_BROWSER"] = FULL
+    diwall.write("secrets/127.0.0.1.json", {"password": (secret := "p@ss:w*rd/Zq81x")})
+    named = {"Content-Disposition": f'inline; filename="bill {secret}.pdf"'}
+    site.serve("/bill", Response("%PDF-1.1", kind="application/pdf", headers=named))
+    url = site.page("<input type=password><a href=/bill>Bill</a>")
+    result = diwall.act(url, {"id": 1, "valeur": "depuis_secrets", "secret_cle": "password"}, {"id": 2}).ok()
+    [saved] = result["telechargements"]
+    assert (saved["nom"], Path(saved["chemin"]).read_text()) == ("bill ***.pdf", "%PDF-1.1")
 
 
 def test_every_way_to_start_a_download(diwall, site):
