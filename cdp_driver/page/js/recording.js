@@ -93,7 +93,9 @@ dw.recording = (() => {
 
   /** Those that fit this element and no other, a few in case one holds a secret. @param {number} key */
   function selectors(key) {
-    const [el, found] = [element(key), []];
+    const el = element(key);
+    /** @type {{text: string, positional: boolean}[]} */
+    const found = [];
     if (!dw.query.all(CSS.escape(el.localName)).includes(el)) return []; // It lies in a closed shadow root.
     for (const [text, positional] of candidates(el)) {
       const fitting = dw.query.all(text).filter((/** @type {Element} */ other) => other === el || isShown(other));
