@@ -11,6 +11,13 @@ R = TypeVar("R")
 
 
 class Frame(Protocol):
+    @property
+    def document(self) -> str:
+        """It changes with each navigation."""
+
+    def lineage(self) -> Iterable["Frame"]:
+        """This frame, then those around it."""
+
     async def call(self, function: str, *arguments: object) -> Any:
         """Run `module.function` of the scripts in this frame's isolated world."""
 

@@ -1,177 +1,114 @@
-"""What a number means now. It reaches its own element, or nothing."""
+"""What a number means now. It reaches its own control, acting on its own record, or nothing."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from som import fingerprints
-from som.fingerprints import FIELD_RUNG, HEADING_RUNG, Fingerprint, Member
+from som import sightings
+from som.evidence import Evidence, Part, Query
 from som.frames import Frame, Page, Rect
-from som.marks import Reply, Survey, locate
+from som.marks import Survey, locate
+from som.match import Candidate, History, Seen, choose
 
 
-class Lost(Exception):
-    """The number has no element that is surely its own. `final`: waiting cannot change that."""
+class Node(NamedTuple):
+    """An element of one document."""
 
-    def __init__(self, reason: str, candidates: list[str], *, final: bool) -> None:
-        super().__init__(reason)
-        self.candidates, self.final = candidates, final
-
-
-class Found(NamedTuple):
     frame: Frame
+    document: str
     key: int
-    drifted: bool  # A fresh numbering would give this number to another element.
+
+    @classmethod
+    def of(cls, frame: Frame, key: int) -> "Node":
+        return cls(frame, frame.document, key)
 
 
 @dataclass
 class Numbering:
-    """The latest numbering. Without `elements`, it comes from an earlier call."""
-
-    total: int
-    prints: dict[int, Fingerprint]
-    elements: Survey | None = None
+    seen: dict[int, Seen]
+    history: History
     marked: bool = True  # Its markers are still in the document.
-    used: set[int] = field(default_factory=set)  # An action may rename its own target.
+    nodes: dict[int, Node] = field(default_factory=dict)  # Empty if the look was taken by an earlier call.
 
 
-async def resolve(page: Page, numbering: Numbering | None, number: int, whole: Rect | None) -> Found:
-    if numbering and not whole and (found := await _undisturbed(page, numbering, number)):
-        numbering.used.add(number)
-        return found
+class Found(NamedTuple):
+    node: Node
+    drifted: bool  # A fresh numbering would give this number to another element.
+
+
+class Lost(NamedTuple):
+    """No control is surely the one seen."""
+
+    seen: Seen
+    nearest: list[Evidence]  # The likeliest first.
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for evidence in self.nearest for part in evidence.parts]
+
+
+def take(page: Page, found: Survey) -> Numbering:
+    """`found` must come from the script `evidence.survey`."""
+    history = History()
+    reports = zip(found.frames, (reply["evidence"] for reply in found.replies), strict=True)
+    sighted = {Node.of(frame, key): evidence for frame, key, evidence in sightings.read(page, reports, history)}
+    identities = {node: evidence.identity for node, evidence in sighted.items()}
+    twins, crowds = Counter(identities.values()), Counter(evidence.query for evidence in sighted.values())
+    history.known = {*twins, *(evidence.name.text for evidence in sighted.values())}
+    nodes = {number: Node.of(mark.frame, mark.key) for number, mark in enumerate(found.marks, 1)}
+    seen = {
+        number: Seen(sighted[node], twinned=twins[identities[node]] > 1, crowded=crowds[sighted[node].query] > 1)
+        for number, node in nodes.items()
+        if node in sighted
+    }
+    return Numbering(seen, history, nodes=nodes)
+
+
+async def evidence_on(page: Page, node: Node, history: History) -> Evidence:
+    """As a look would take it now."""
+    outer = [frame for frame in reversed(list(node.frame.lineage())) if frame is not node.frame]
+    reports = [(frame, await frame.call("evidence.of", [])) for frame in outer]
+    reports.append((node.frame, await node.frame.call("evidence.of", [node.key])))
+    return sightings.read(page, reports, history)[0].evidence
+
+
+async def resolve(page: Page, numbering: Numbering, number: int, whole: Rect | None) -> Found | Lost:
+    seen, node = numbering.seen[number], numbering.nodes.get(number)
+    is_plain = not (whole or seen.twinned or seen.crowded) and node and node == Node.of(page.main, node.key)
+    if node and is_plain and await page.main.call("evidence.undisturbed", node.key, number):
+        return Found(node, drifted=False)
     fresh = await locate(page, whole)
-    count = numbering.total if numbering else len(fresh.marks)
-    if number > count:
-        raise Lost(f"the numbers go from 1 to {count}" if count else "no control has a number", [], final=True)
-    if numbering is None:
-        return Found(fresh.marks[number - 1].frame, fresh.marks[number - 1].key, drifted=False)
-    if number not in numbering.prints:
-        raise Lost("its frame went away while it was being numbered", [], final=True)
-    search = _Search(page, numbering, number, fresh)
-    frame, key = await search.still_marked() or await search.refound()
-    numbering.used.add(number)
-    return Found(frame, key, drifted=fresh.number_of(frame, key) != number)
+    survivors = await _survivors(page, numbering, number, fresh.frames)
+    standing = [Node.of(mark.frame, mark.key) for mark in fresh.marks[number - 1 : number]]
+    # Most records begin as they did. Only if none of those agrees is the whole list read.
+    for query in (seen.evidence.query, seen.evidence.query._replace(lead=None)):
+        sighted = await _gather(page, fresh.frames, query, [*survivors, *standing], numbering.history)
+        candidates = [Candidate(evidence, [one] == survivors) for one, evidence in sighted.items()]
+        if (chosen := choose(seen, candidates, numbering.history)) is not None:
+            node = list(sighted)[chosen]
+            return Found(node, drifted=[node] != standing)
+    order = dict.fromkeys(one for one in (*survivors, *standing, *sighted) if one in sighted)
+    return Lost(seen, [sighted[one] for one in order])
 
 
-async def _undisturbed(page: Page, numbering: Numbering, number: int) -> Found | None:
-    """The usual case, in one question and without a survey: the element is in its place, and its row is as it was."""
-    own = numbering.prints.get(number)
-    if not (own and numbering.elements) or (mark := numbering.elements.marks[number - 1]).frame is not page.main:
-        return None
-    facts = await mark.frame.call("identity.confirm", mark.key, own["scope"], number)
-    if not facts or (facts["state"], facts["record"]) != (own["state"], own["record"]):
-        return None
-    moved = own["rung"] == HEADING_RUNG and facts["levels"][HEADING_RUNG] != own["digest"]
-    return None if moved or not fingerprints.anchored(own, facts) else Found(mark.frame, mark.key, drifted=False)
-
-
-def _unconfirmed_matter(numbering: Numbering, number: int) -> list[str]:
-    """What this call has seen in place, its own actions may have changed since: a preview's heading, a due date."""
-    if numbering.elements and numbering.used and number not in numbering.used:
+async def _survivors(page: Page, numbering: Numbering, number: int, frames: Sequence[Frame]) -> list[Node]:
+    """The element that was numbered. A page that copies its own markup leaves several with the marker."""
+    if node := numbering.nodes.get(number):
+        return [node] if node.frame in frames and node.document == node.frame.document else []
+    if not numbering.marked:
         return []
-    seen = {piece for other in numbering.used - {number} for piece in numbering.prints[other]["matter"]}
-    return [piece for piece in numbering.prints[number]["matter"] if piece not in seen]
+    keys = await page.spare(lambda frame: frame.call("marks.bearing", number), frames)
+    return [Node.of(frame, key) for frame, found in zip(frames, keys, strict=True) for key in found or ()]
 
 
-class _Search:
-    def __init__(self, page: Page, numbering: Numbering, number: int, fresh: Survey) -> None:
-        self._page, self._numbering, self._number, self._fresh = page, numbering, number, fresh
-        self._print = numbering.prints[number] | {"matter": _unconfirmed_matter(numbering, number)}
-        self._others = [other for n, other in numbering.prints.items() if n != number]
-        self._used = number in numbering.used
-        self._members: list[Member] | None = None
+async def _gather(
+    page: Page, frames: Sequence[Frame], query: Query, also: Sequence[Node], history: History
+) -> dict[Node, Evidence]:
+    async def ask(frame: Frame) -> sightings.Report:
+        keys = [node.key for node in also if node.frame is frame]
+        report: sightings.Report = await frame.call("evidence.gather", tuple(query), keys)
+        return report
 
-    async def still_marked(self) -> tuple[Frame, int] | None:
-        """Lists reuse their elements: the same button may now stand in another row, or bear another control's name."""
-        if len(bearers := await self._bearers()) != 1:
-            return None
-        (frame, key), own = bearers[0], self._print
-        facts = await frame.call("identity.recheck", key, own["scope"])
-        if facts is None or self._renamed(facts):
-            return None
-        if own["scope"][0] == "lone" and facts["shell"] != "row":
-            sound = fingerprints.anchored(own, facts) or len(await self._family()) <= 1
-        elif own["rung"] == 0:
-            sound = fingerprints.anchored(own, facts) or await self._counted_on(facts)
-        else:
-            sound = fingerprints.anchored(own, facts) and await self._same_twin(facts)
-        return (frame, key) if sound and not await self._replaced(facts) else None
-
-    async def refound(self) -> tuple[Frame, int]:
-        own, members = self._print, await self._family()
-        fitting = fingerprints.fitting(own, members)
-        if not fitting and len(near := [m for m in members if m.facts["loose"] == own["loose"]]) == 1:
-            fitting = near if self._is_counter(near[0].facts, members) else []
-        if len(fitting) == 1 and not await self._replaced(fitting[0].facts):
-            return fitting[0].frame, fitting[0].facts["key"]
-        twins = fingerprints.lookalikes(own, members)
-        candidates = [member.facts["text"] for member in twins or members]
-        if twins:
-            raise Lost("nothing tells its element from its twins", candidates, final=own["rung"] is None)
-        if fingerprints.lookalikes(own | {"matter": []}, members):
-            raise Lost("the control that looks like it has another heading, date or form", candidates, final=False)
-        raise Lost("its element is no longer on the page", candidates, final=False)
-
-    async def _family(self) -> list[Member]:
-        if self._members is None:
-            family = fingerprints.family_of(self._print)
-            self._members = (await fingerprints.families(self._page, self._fresh.frames, [family]))[family]
-        return self._members
-
-    async def _bearers(self) -> list[tuple[Frame, int]]:
-        frames = self._fresh.frames
-        if elements := self._numbering.elements:
-            mark = elements.marks[self._number - 1]
-            return [(mark.frame, mark.key)] if mark.frame in frames else []
-        if not self._numbering.marked:
-            return []
-        keys = await self._page.spare(lambda frame: frame.call("marks.bearing", self._number), frames)
-        return [(frame, key) for frame, found in zip(frames, keys, strict=True) for key in found or ()]
-
-    def _renamed(self, facts: Reply) -> bool:
-        """Play may turn into Pause when it is pressed, but Alice does not turn into Bob."""
-        if facts["title"] == self._print["title"]:
-            return False
-        return (facts["listed"] and not self._used) or any(facts["levels"][0] == o["core"] for o in self._others)
-
-    async def _counted_on(self, facts: Reply) -> bool:
-        """Only a bare number has changed, in a row that its words single out."""
-        loose = self._print["loose"]
-        return facts["loose"] == loose and sum(m.facts["loose"] == loose for m in await self._family()) == 1
-
-    def _is_counter(self, facts: Reply, members: list[Member]) -> bool:
-        """A bare number may as well be an id, unless the row has kept its key or another's number has moved too."""
-        own = self._print
-        if own["rung"] != 0 or own["scope"][0] == "lone":
-            return False
-        cores = {other["loose"]: other["core"] for other in self._others}
-        moved = any(cores.get(m.facts["loose"], m.facts["levels"][0]) != m.facts["levels"][0] for m in members)
-        return moved or facts["record"] == own["record"] != ""
-
-    async def _same_twin(self, facts: Reply) -> bool:
-        """Its row has the words of other rows, so whatever else has changed in it may have come from one of them."""
-        own = self._print
-        if own["rung"] == HEADING_RUNG and facts["levels"][0] == own["core"]:
-            return bool(facts["levels"][HEADING_RUNG] == own["digest"])
-        if facts["record"] != own["record"]:
-            return False
-        if facts["state"] == own["state"]:
-            return True
-        states = [member.facts["state"] for member in await self._family()]
-        taken = states.count(facts["state"]) == 1 and any(facts["state"] == other["state"] for other in self._others)
-        if not taken and own["state"] not in states:
-            # What singled it out may be gone. Only an action on the row explains that, and only a key makes up for it.
-            kept = own["rung"] == FIELD_RUNG and facts["levels"][FIELD_RUNG] == own["digest"]
-            return bool(kept or not own["state"] or facts["keyed"] or facts["touched"])
-        if facts["raw"] == own["raw"] and self._numbering.used:
-            # The values may have been typed rather than moved, so they cannot show the way either.
-            candidates = [member.facts["text"] for member in await self._family()]
-            raise Lost("nothing tells its element from its twins", candidates, final=False)
-        return False
-
-    async def _replaced(self, facts: Reply) -> bool:
-        """The row reads the same but is filed under a new key, and not because keys are positions or made afresh."""
-        own, known = self._print, {other["record"] for other in self._others} - {self._print["record"]}
-        if not own["record"] or facts["record"] == own["record"] or facts["record"] in known:
-            return False
-        records = {member.facts["record"] for member in await self._family()}
-        return own["record"] not in records and (facts["raw"] != own["raw"] or bool(records & known))
+    reports = zip(frames, await page.spare(ask, frames), strict=True)
+    return {Node.of(frame, key): evidence for frame, key, evidence in sightings.read(page, reports, history)}

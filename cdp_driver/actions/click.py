@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import trio
 
+from cdp_driver.actions.runtime.repeat import repeat
 from cdp_driver.actions.runtime.step import Step
 from cdp_driver.actions.runtime.target import Target
 from cdp_driver.actions.viewport import what_lies_at
@@ -17,16 +18,26 @@ from cdp_driver.scenario.actions import Button, Click
 
 
 async def click(step: Step, action: Click) -> None:
+    target = action.target and Target(step, action.target)
+
+    async def once() -> None:
+        await _click_once(step, action, target)
+        if target:
+            target.repeating = True
+
+    await repeat(step, action.times, once)
+
+
+async def _click_once(step: Step, action: Click, target: Target | None) -> None:
     button, count, offset = action.button, action.count, action.offset
-    if action.target is None:
+    if target is None:
         assert offset
         step.details["under_point"] = await what_lies_at(step, offset)
         async with step.acting(asks=True):
             await pointer.click_at(step.tab, offset, button, count)
         return
-    target = Target(step, action.target)
     if action.force:
-        await force_click(step, target, await step.retry(target.find), button, count, offset, asks=True)
+        await force_click(step, target, None, button, count, offset, asks=True)
         return
     clicked = await guarded_click(
         step, lambda: target.reach(enabled=True, offset=offset), button, count, offset, asks=True
@@ -52,6 +63,7 @@ async def guarded_click(
         wait = step.begin_wait(asks=asks)
         with step.sending():
             verdict = await pointer.click(step.tab, element, point, button, count, offset)
+        step.context.numbers.note_contact()
         if verdict == "slipped":
             step.mark_sent()
             await _follow(step, element, button, count, offset)
@@ -90,21 +102,25 @@ async def _follow(step: Step, element: Element, button: Button, count: int, offs
 async def force_click(
     step: Step,
     target: Target,
-    element: Element,
+    given: Element | None,
     button: Button = "left",
     count: int = 1,
     offset: Point | None = None,
     *,
     asks: bool = False,
 ) -> None:
-    async def attempt() -> pointer.Aim:
+    """`given`: a part of the target, such as an option, to click in its place."""
+
+    async def attempt() -> tuple[Element, pointer.Aim]:
+        element = given or await target.find()
         found = await pointer.aim(element, force=True, enabled=True, offset=offset)
+        await target.confirm_scroll(found)
         # A script can stand in for a plain click only.
         if found.state != "ready" and (found.state != "hidden" or (button, count, offset) != ("left", 1, None)):
             raise target.obstacle(found)
-        return found
+        return element, found
 
-    found = await step.retry(attempt)
+    element, found = await step.retry(attempt)
     async with step.acting(asks=asks):
         if found.state == "ready":
             # The click is real, so it goes to whatever lies on top. The result must not hide that.

@@ -3,7 +3,7 @@
 import math
 from contextlib import suppress
 
-from cdp_driver.actions.runtime.step import Step
+from cdp_driver.actions.runtime.step import NotYet, Step
 from cdp_driver.actions.runtime.target import Target
 from cdp_driver.actions.viewport import what_lies_at
 from cdp_driver.errors import Code, Failure, Gone
@@ -39,6 +39,7 @@ class Destination:
         self.element = await self._target.find()
         if (found := await pointer.aim(self.element, **self._aiming)).state not in ("ready", "hidden"):
             raise self._target.obstacle(found)
+        await self._target.confirm_scroll(found)
 
     async def given_point(self) -> Point | None:
         """The caller's own point, if there is one and it is in view."""
@@ -53,9 +54,10 @@ class Destination:
             assert self._offset
             return self._offset
         aiming: pointer.AimOptions = {**self._aiming, "force": True}
-        if (found := await pointer.aim(self.element, **aiming)).state == "ready":
-            return found.point
-        return await self._target.aim(await self._target.find(), **aiming)
+        with suppress(NotYet):
+            return await self._target.aim(self.element, **aiming)
+        self.element = await self._target.find()
+        return await self._target.aim(self.element, **aiming)
 
 
 async def drag(step: Step, action: Drag) -> None:

@@ -12,13 +12,13 @@ from cdp_driver.errors import Failure, Gone
 from cdp_driver.page.frame import value_of
 from cdp_driver.page.tab import Tab
 from cdp_driver.page.window import Window
-from som.fingerprints import is_exported
+from som.stored import is_sound
 
 SECONDS = 5
 
 
 async def recall_numbering(tab: Tab, numbers: Numbers) -> None:
-    if isinstance(numbering := await _recall(tab, "numbering"), dict) and is_exported(numbering):
+    if isinstance(numbering := await _recall(tab, "numbering"), dict) and is_sound(numbering):
         numbers.inherit(tab, numbering, marked=True)
 
 

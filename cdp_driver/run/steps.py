@@ -32,7 +32,7 @@ async def run_steps(
 ) -> Cutoff | None:
     """Each step is reported as it ends, also the one that fails or is interrupted."""
     window, inspected = context.window, None
-    witnesses = context.history.witnesses
+    witnesses, numbered = context.history.witnesses, uses_numbers(plan)
     for position in (*plan.repeated, *range(plan.first_action, len(plan.actions))):
         action = plan.actions[position]
         if cap := _cap_reached(plan.settings, position - plan.first_action, action, window.pages_visited):
@@ -47,10 +47,15 @@ async def run_steps(
         try:
             for witness in witnesses:
                 await witness.step_begins(step)
+            if numbered and not context.numbers.opening:
+                from cdp_driver.actions.runtime.by_number import prepare
+
+                await prepare(step)
             await perform(step, action)
             done = True
         finally:
             report(result := step.result(done=done))
+            context.numbers.end_step(used=result.input_sent and action.mutative)
             for witness in () if done else witnesses:
                 witness.step_failed(result)
         for witness in witnesses:

@@ -79,6 +79,7 @@ class Click(Action):
     button: Button = "left"
     count: int = 1
     force: bool = False
+    times: int = 1
 
 
 class VisualClick(Action):
@@ -99,6 +100,7 @@ class Press(Action):
     mutative = True
     chord: str
     target: Locator | None = None
+    times: int = 1
 
 
 class Type(Action):

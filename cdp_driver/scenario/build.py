@@ -57,18 +57,20 @@ def build_action(words: Json) -> act.Action:
     )
     if "dialogue" in words:
         common["accepts_dialog"] = words["dialogue"] == "accepter"
-    force = words.get("force", False)
+    force, times = words.get("force", False), words.get("fois", 1)
     button, count = BUTTONS[words.get("bouton", "gauche")], 2 if words.get("double") else 1
     target, offset = _optional_locator(words), words.get("point")
     match words["type"]:
         case "cliquer_som" | "cliquer" | "cliquer_iframe":
-            return act.Click(**common, target=target, offset=offset, button=button, count=count, force=force)
+            return act.Click(
+                **common, target=target, offset=offset, button=button, count=count, force=force, times=times
+            )
         case "cliquer_visuel":
             return act.VisualClick(**common, description=words["description"], button=button, count=count)
         case "remplir_som" | "remplir" | "remplir_iframe":
             return act.Fill(**common, target=_locator(words), value=_value(words), force=force)
         case "touche":
-            return act.Press(**common, chord=words["touche"], target=target)
+            return act.Press(**common, chord=words["touche"], target=target, times=times)
         case "taper":
             return act.Type(**common, text=words["texte"], target=target)
         case "survoler":

@@ -39,6 +39,7 @@ KEYS = {
     ),
     "force": Parameter("flag", "Skip the check that the target itself is hit"),
     "double": Parameter("flag", "Click twice"),
+    "fois": Parameter("integer", "Do it so many times, whatever changes around the control", bounds=(1, 1000)),
     "bouton": Parameter("text", "The mouse button", ("gauche", "droit", "milieu")),
     "dialogue": Parameter(
         "text", "The answer to a confirm, a prompt or a question on leaving", ("accepter", "refuser")
@@ -82,7 +83,7 @@ AWAITED = ("selecteur", "cible")
 PLACE = (*TARGET, "point")
 FRAME = ("iframe_selecteur", "iframe_chemin")
 ANSWER = ("dialogue", "reponse")
-CLICK = ("double", "bouton", "force", *ANSWER)
+CLICK = ("double", "bouton", "force", "fois", *ANSWER)
 FILL = ("secret_cle", "force", *ANSWER)
 ASSERTIONS = ("attendu", "contient", "motif")
 # A cible beside an id is its guard.
@@ -96,7 +97,7 @@ VERBS = {
     "remplir_som": Verb("Fill by number", ("valeur",), FILL, TARGET),
     "remplir": Verb("Fill a target", ("valeur",), FILL, TARGET),
     "remplir_iframe": Verb("Fill inside a frame", ("selecteur", "valeur"), FILL, FRAME),
-    "touche": Verb("Press a key", ("touche",), (*TARGET, *ANSWER)),
+    "touche": Verb("Press a key", ("touche",), (*TARGET, "fois", *ANSWER)),
     "taper": Verb("Type at the caret", ("texte",), (*TARGET, *ANSWER)),
     "survoler": Verb("Move the pointer over a target or a point", (), ("force",), PLACE),
     "glisser": Verb("Drag from one target or point to another", ("vers",), ANSWER, PLACE),

@@ -9,9 +9,8 @@ import orjson
 from cdp_driver.config import limits
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import read_file, replace_file
-from som.fingerprints import is_exported
 
-FORMAT = 1
+FORMAT = 2  # The format 1 differs only in its numbering.
 
 
 class SavedSession(NamedTuple):
@@ -48,8 +47,8 @@ def refused(path: str, reason: object) -> Failure:
 def _checked(data: Any) -> SavedSession:
     if not isinstance(data, dict):
         raise ValueError("it holds no JSON object")
-    if data.get("format", FORMAT) != FORMAT:
-        raise ValueError(f"this release reads the format {FORMAT}, and the file has another")
+    if data.get("format", FORMAT) not in (1, FORMAT):
+        raise ValueError(f"this release reads the formats 1 and {FORMAT}, and the file has another")
     state = data.get("storage_state", data)
     if not isinstance(state, dict) or not {"cookies", "origins"} & set(state):
         raise ValueError("it has neither cookies nor origins")
@@ -68,7 +67,7 @@ def _checked(data: Any) -> SavedSession:
         "origins": _all(session.origins, _is_origin),
         "scroll": isinstance(session.scroll, dict)
         and all(_all(spots, _is_position) for spots in session.scroll.values()),
-        "numbering": session.numbering is None or is_exported(session.numbering),
+        "numbering": session.numbering is None or _is_numbering(session.numbering),
         "secrets": _all(
             session.secrets, lambda pair: _all(pair, lambda part: isinstance(part, str)) and len(pair) == 2
         ),
@@ -76,6 +75,12 @@ def _checked(data: Any) -> SavedSession:
     if damaged := [key for key, good in sound.items() if not good]:
         raise ValueError(f"its key {damaged[0]} is damaged")
     return session
+
+
+def _is_numbering(item: Any) -> bool:
+    from som.stored import is_sound
+
+    return is_sound(item)
 
 
 def _all(items: Any, test: Any) -> bool:

@@ -51,9 +51,7 @@ class Field(NamedTuple):
     facts: FieldFacts
 
     @classmethod
-    async def find(cls, step: Step, action: Fill) -> "Field":
-        target = Target(step, action.target)
-
+    async def find(cls, step: Step, action: Fill, target: Target) -> "Field":
         async def attempt() -> Field:
             element = await target.find()
             options = pointer.AimOptions(enabled=True, typing=True, force=action.force)
@@ -75,6 +73,7 @@ class Field(NamedTuple):
                 if facts["kind"] == "select" and obstacle.code == Code.HIDDEN:
                     obstacle.message += ' If the page draws a list of its own in its place, add "force": true.'
                 raise obstacle
+            await target.confirm_scroll(found)
             return field
 
         return await step.retry(attempt)
@@ -128,6 +127,8 @@ class Field(NamedTuple):
         """Click the field, or one of its options."""
 
         async def reach() -> tuple[Element, Point]:
+            with self.step.answering():
+                await self.target.confirm()
             return element, await self.step.retry(partial(self.target.aim, element, enabled=True))
 
         if self.action.force:

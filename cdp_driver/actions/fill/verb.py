@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from cdp_driver.actions.fill import aria, native, text
 from cdp_driver.actions.fill.field import Field
 from cdp_driver.actions.runtime.step import Step
+from cdp_driver.actions.runtime.target import Changed, Target
 from cdp_driver.scenario.actions import Fill, Secret
 
 FILLERS: dict[str | None, Callable[[Field], Awaitable[None]]] = {
@@ -19,7 +20,16 @@ FILLERS: dict[str | None, Callable[[Field], Awaitable[None]]] = {
 
 
 async def fill(step: Step, action: Fill) -> None:
-    field = await Field.find(step, action)
+    target = Target(step, action.target)
+    while True:
+        try:
+            return await _fill(await Field.find(step, action, target), action)
+        except Changed:
+            if step.late:
+                raise
+
+
+async def _fill(field: Field, action: Fill) -> None:
     if not isinstance(action.value, Secret):
         await FILLERS[field.facts["kind"]](field)
     elif field.facts["kind"] in ("text", "editor"):

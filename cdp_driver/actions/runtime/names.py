@@ -11,7 +11,7 @@ from som.marks import Facts
 
 
 async def matches(tab: Tab, name: Name) -> list[search.Match]:
-    return (await search.search(tab, [_wording(name)]))[0]
+    return (await search.search(tab, [wording(name)]))[0]
 
 
 async def named(step: Step, name: Name) -> Element:
@@ -25,7 +25,7 @@ async def named(step: Step, name: Name) -> Element:
     if found:
         message = f"{len(found)} controls fit {name}. Add the role or the contexte of one of `candidats`."
         raise NotYet(Code.AMBIGUOUS, message, candidates=await search.describe(found))
-    nearest = await search.nearest(step.tab, _wording(name))
+    nearest = await search.nearest(step.tab, wording(name))
     listed = ", ".join(spelled(facts, step.redact) for facts in nearest[:3])
     advice = f"The nearest: {listed}." if nearest else "The page shows no control."
     raise NotYet(Code.NOT_FOUND, f"No control fits {name}. {advice}", candidates=nearest)
@@ -33,7 +33,7 @@ async def named(step: Step, name: Name) -> Element:
 
 async def fits(element: Element, name: Name) -> bool:
     """Whether these are the element's words, whatever else they fit."""
-    return bool(await element.call("search.fits", _wording(name)))
+    return bool(await element.call("search.fits", wording(name)))
 
 
 async def describe(element: Element, redact: Redact) -> str:
@@ -54,11 +54,11 @@ async def shortest_name(tab: Tab, element: Element, redact: Redact) -> Name | No
         for one in offer["wordings"]
         if all(redact(text) == text for text in (one["name"] or "", one["context"] or ""))
     ]
-    for wording, found in zip(usable, await search.search(tab, usable), strict=True):
+    for one, found in zip(usable, await search.search(tab, usable), strict=True):
         if [(match.frame, match.key) for match in found] == [(element.frame, offer["key"])]:
-            return Name(wording["name"], wording["role"], wording["context"])
+            return Name(one["name"], one["role"], one["context"])
     return None
 
 
-def _wording(name: Name) -> search.Wording:
+def wording(name: Name) -> search.Wording:
     return {"name": name.text, "role": name.role, "context": name.context}

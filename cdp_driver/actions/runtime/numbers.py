@@ -4,11 +4,14 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from cdp_driver.errors import Json
+from cdp_driver.page.frame import Element
 from cdp_driver.page.tab import Tab
 from som import marks
 from som.frames import Rect
 
 if TYPE_CHECKING:
+    from som.format1 import Print
+    from som.match import History
     from som.numbering import Numbering
 
 
@@ -25,6 +28,7 @@ class Reference(NamedTuple):
     document: str
     numbering: "Numbering"
     whole: bool  # It covers the page, not the viewport.
+    prints: "dict[int, Print] | None" = None  # From a session of format 1. Each joins the numbering once it has fitted.
 
     @property
     def resolution(self) -> Resolution:
@@ -33,12 +37,14 @@ class Reference(NamedTuple):
 
 class Numbers:
     def __init__(self) -> None:
-        self.wanted = False  # Fingerprints take time, so they are taken only for someone who will use a number.
+        self.wanted = False  # Evidence takes time, so it is taken only for someone who will use a number.
         self.seen_only = False  # A number needs a look at this very document: the page is never numbered afresh for it.
         self.resolution: Resolution | None = None
         self.drifted: list[int] = []
+        self.opening: tuple[str, marks.Survey | None] | None = None  # The document before the first step, numbered.
         self._outside: dict[str, int] = {}  # How many controls lay out of view, by document.
         self._references: dict[str, Reference] = {}
+        self._reached: list[tuple[History, set[str]]] = []  # The parts that the step under way is aimed at.
 
     def reference(self, tab: Tab) -> Reference | None:
         reference = self._references.get(tab.id)
@@ -49,28 +55,53 @@ class Numbers:
 
     async def renew(self, tab: Tab, whole: Rect | None, *, mute: bool = False) -> marks.Survey:
         document = tab.main.document
-        found = await marks.survey(tab, whole, "identity.survey" if self.wanted else "marks.survey", mute=mute)
+        found = await marks.survey(tab, whole, "evidence.survey" if self.wanted else "marks.survey", mute=mute)
         await marks.assign(tab, found)
         self._outside[document] = found.outside
         if self.wanted:
-            from som import fingerprints
-            from som.numbering import Numbering
+            from som.numbering import take
 
-            numbering = Numbering(len(found.marks), await fingerprints.take(tab, found), found)
-            self._references[tab.id] = Reference(document, numbering, bool(whole))
+            self._references[tab.id] = Reference(document, take(tab, found), bool(whole))
         return found
 
+    # A record may change by the caller's own action, so each action is noted under the parts that it reaches.
+
+    async def approach(self, tab: Tab, element: Element, known: set[str]) -> None:
+        """`known`: the handles that the element's parts had at the look, if it was found by its number."""
+        if self.wanted and (reference := self.reference(tab)):
+            from som.sightings import handles_around
+
+            history = reference.numbering.history
+            self._reached.append((history, known | await handles_around(element.frame, element.key, history)))
+
+    def note_contact(self) -> None:
+        """The pointer or the focus has come to the step's targets."""
+        for history, handles in self._reached:
+            history.approached |= handles
+
+    def note_use(self) -> None:
+        for history, handles in self._reached:
+            history.used |= handles
+
+    def end_step(self, *, used: bool) -> None:
+        self.note_contact()
+        if used:
+            self.note_use()
+        self._reached.clear()
+
+    # Between calls
+
     def export(self, tab: Tab) -> Json | None:
-        """This call's own numbering of the page, for the next call."""
+        """The numbering of this very document, for the next call."""
         reference = self.reference(tab)
-        if not reference or not reference.numbering.elements:
+        if not reference or not reference.numbering.marked:
             return None
-        prints = {str(number): fingerprint for number, fingerprint in reference.numbering.prints.items()}
-        return {"count": reference.numbering.total, "whole": reference.whole, "prints": prints}
+        from som import stored
+
+        return stored.export(reference.numbering) | {"whole": reference.whole}
 
     def inherit(self, tab: Tab, exported: Json, *, marked: bool) -> None:
-        from som.numbering import Numbering
+        from som import stored
 
-        prints = {int(number): fingerprint for number, fingerprint in exported["prints"].items()}
-        numbering = Numbering(exported["count"], prints, marked=marked)
-        self._references[tab.id] = Reference(tab.main.document, numbering, exported["whole"])
+        numbering, prints = stored.load(exported, marked=marked)
+        self._references[tab.id] = Reference(tab.main.document, numbering, exported["whole"], prints)

@@ -1,31 +1,41 @@
 """The target of an action: the element that its locator leads to, and the point at which that can be hit."""
 
-from typing import Literal, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack
 
-from cdp_driver.actions.runtime.numbers import Resolution
+from cdp_driver.actions.runtime.repeat import is_still, only_namesake
 from cdp_driver.actions.runtime.result import Hit
 from cdp_driver.actions.runtime.selectors import enter_frames, select
-from cdp_driver.actions.runtime.step import NotYet, Step
+from cdp_driver.actions.runtime.step import NotSent, NotYet, Step
 from cdp_driver.errors import Code, Failure, Json
-from cdp_driver.page.frame import Element, Frame
+from cdp_driver.page.frame import Element
 from cdp_driver.page.input import pointer
 from cdp_driver.page.input.events import Point
-from cdp_driver.page.screenshot import extent
 from cdp_driver.scenario.actions import Locator, Name, Number
 from cdp_driver.text import cut
+from som.marks import Facts
 
-LOOK_AGAIN = "Nothing was done. Look again with --som, and use the new number."
+if TYPE_CHECKING:
+    from cdp_driver.actions.runtime.by_number import NumberFinder
+
+Check = tuple[str | None, object]  # The in-page function that says whether an element is still meant, and its argument.
+
+
+class Changed(NotYet, NotSent):
+    """The element that was found is no longer the one meant. It must be sought again."""
 
 
 class Target:
     def __init__(self, step: Step, locator: Locator, detail: Literal["target", "destination"] = "target") -> None:
         """`detail` is where the step's result names the element."""
-        self._step, self._locator, self._detail, self._numbers = step, locator, detail, step.context.numbers
-        # A number belongs to the document of this moment, however long the retries take.
-        self._tab = step.tab
-        self._document = step.tab.main.document
-        self._reference = None if step.options.raw_numbers else self._numbers.reference(step.tab)
-        self._pinned: Element | None = None
+        self._step, self._locator, self._detail = step, locator, detail
+        self._finder: NumberFinder | None = None
+        if isinstance(locator, Number):
+            from cdp_driver.actions.runtime import by_number
+
+            self._finder = by_number.NumberFinder(step, locator.value)
+        self._element: Element | None = None
+        self._facts = Facts()
+        self.repeating = False  # The caller wants the same control once more, whatever has changed around it.
 
     def __str__(self) -> str:
         locator = self._locator
@@ -34,24 +44,46 @@ class Target:
         return str(locator) if isinstance(locator, Name) else locator.text
 
     async def find(self) -> Element:
-        locator = self._locator
-        if isinstance(locator, Number):
-            element = await self._by_number(locator.value)
-            if locator.guard:
-                await self._check_guard(element, locator.guard)
-        elif isinstance(locator, Name):
-            from cdp_driver.actions.runtime.names import named
-
-            element = await named(self._step, locator)
-        else:
-            element = await select(await enter_frames(self._step.tab.main, locator.frames), locator.text)
-        for witness in self._step.context.history.witnesses:
+        element, check = await (self._seek_again() if self.repeating else self._seek())
+        for witness in () if self.repeating else self._step.context.history.witnesses:
             await witness.element_found(self._step, self._detail, element)
-        # Not waited for: its reply comes before that of whatever is next asked of the element.
+        # Not waited for: their replies come before that of whatever is next asked of the element.
+        element.world.start("recheck.expect", element.key, *check)
         element.world.start("aim.describe", element.key).then(self._note_hit)
+        if element != self._element:
+            await self._step.context.numbers.approach(self._step.tab, element, self._handles)
+        self._element = element
         return element
 
+    @property
+    def _handles(self) -> set[str]:
+        return self._finder.handles if self._finder else set()
+
+    async def _seek(self) -> tuple[Element, Check]:
+        locator = self._locator
+        if isinstance(locator, Name):
+            from cdp_driver.actions.runtime.names import named, wording
+
+            return await named(self._step, locator), ("search.gives", wording(locator))
+        if not isinstance(locator, Number):
+            frame = await enter_frames(self._step.tab.main, locator.frames)
+            return await select(frame, locator.text), ("query.gives", locator.text)
+        assert self._finder
+        element = await self._finder.find()
+        if locator.guard:
+            await self._check_guard(element, locator.guard)
+        return element, ("evidence.unchanged", True)
+
+    async def _seek_again(self) -> tuple[Element, Check]:
+        assert self._element
+        if await is_still(self._element, self._facts):
+            return self._element, (None, None)
+        if self._finder and (namesake := await only_namesake(self._step.tab, self._facts)):
+            return namesake, (None, None)
+        return await self._seek()
+
     async def _check_guard(self, element: Element, guard: Name) -> None:
+        from cdp_driver.actions.runtime.by_number import LOOK_AGAIN
         from cdp_driver.actions.runtime.names import describe, fits
 
         if not await fits(element, guard):
@@ -60,10 +92,34 @@ class Target:
 
     def _note_hit(self, reply: Json) -> None:
         if "exceptionDetails" not in reply:
-            self._step.details[self._detail] = Hit(self._locator, reply["result"]["value"])
+            self._facts = reply["result"]["value"]
+            self._step.details[self._detail] = Hit(self._locator, self._facts)
+
+    # The check at the last instant. That at a press is made by the page, on the event itself.
+
+    async def confirm(self, check: str = "recheck.holds") -> None:
+        element = self._element
+        if element and not await element.call(check) and await self.find() != element:
+            code = Code.NUMBER_LOST if self._finder else Code.NOT_FOUND
+            raise Changed(code, f"{self} keeps passing to another element. Nothing was done.")
+
+    async def confirm_scroll(self, found: pointer.Aim) -> None:
+        """A virtual list gives its rows to other records in the frame after a scroll."""
+        if found.scrolled and self._element:
+            for _ in range(2):
+                await self._element.frame.call("activity.nextFrame")
+            await self.confirm()
+
+    async def confirm_focus(self) -> None:
+        """Between the focus and the first key."""
+        self._step.context.numbers.note_contact()
+        await self.confirm("recheck.allowsKeys")
 
     async def aim(self, element: Element, **options: Unpack[pointer.AimOptions]) -> Point:
         found = await pointer.aim(element, **options)
+        if found.scrolled:
+            await self.confirm_scroll(found)
+            found = await pointer.aim(element, **options)
         if found.state != "ready":
             raise self.obstacle(found)
         return found.point
@@ -76,10 +132,8 @@ class Target:
         return await self._step.retry(attempt)
 
     def obstacle(self, found: pointer.Aim) -> Failure:
-        if found.state == "gone" and isinstance(self._locator, Number):
-            return (Failure if self._pinned else NotYet)(Code.NUMBER_LOST, f"{self} has left the page. {LOOK_AGAIN}")
         if found.state == "gone":
-            return NotYet(Code.NOT_FOUND, f"{self} keeps leaving the page.")
+            return NotYet(Code.NUMBER_LOST if self._finder else Code.NOT_FOUND, f"{self} keeps leaving the page.")
         if found.state == "disabled":
             return NotYet(Code.DISABLED, f"{self} is disabled. Do first what the page needs to enable it.")
         if found.state == "outside":
@@ -91,32 +145,3 @@ class Target:
             return NotYet(Code.HIDDEN, message, covered_by=found.cover)
         state = "keeps moving" if found.state == "moving" else "is not visible. Open what holds it first"
         return NotYet(Code.HIDDEN, f"{self} {state}.")
-
-    async def _by_number(self, number: int) -> Element:
-        from som.numbering import Lost, resolve
-
-        numbers, options, tab, reference = self._numbers, self._step.options, self._tab, self._reference
-        if numbers.seen_only and not (reference or options.raw_numbers):
-            cause = f"Number {number} means nothing here: no look has numbered this document."
-            raise Failure(Code.NUMBER_LOST, f"{cause} {LOOK_AGAIN}")
-        fresh = Resolution.RAW if options.raw_numbers else Resolution.UNSEEN
-        numbers.resolution = reference.resolution if reference else fresh
-        if self._step.tab is not tab or tab.main.document != self._document:
-            raise Failure(Code.NUMBER_LOST, f"The page was replaced before number {number} could be used. {LOOK_AGAIN}")
-        if self._pinned:
-            return self._pinned
-        whole = reference.whole if reference else options.full_page
-        area = (await extent(tab, whole=True)).area if whole else None
-        try:
-            found = await resolve(tab, reference and reference.numbering, number, area)
-        except Lost as lost:
-            candidates = [cut(self._step.redact(text), 160) for text in lost.candidates[:10]]
-            kind = Failure if lost.final else NotYet
-            raise kind(Code.NUMBER_LOST, f"{self}: {lost}. {LOOK_AGAIN}", records=candidates) from None
-        if found.drifted and number not in numbers.drifted:
-            numbers.drifted.append(number)
-        assert isinstance(found.frame, Frame)
-        element = await found.frame.element(found.key)
-        if not reference:
-            self._pinned = element  # Numbered again after a scroll, it would be another.
-        return element

@@ -55,6 +55,7 @@ class Aim(NamedTuple):
     state: AimState
     point: Point = (0, 0)
     cover: Brief | None = None
+    scrolled: bool = False
 
     @classmethod
     def of(cls, outcome: AimReply) -> "Aim":
@@ -62,7 +63,7 @@ class Aim(NamedTuple):
         if outcome["state"] != "ready":
             return cls(outcome["state"], cover=outcome.get("cover"))
         x, y = outcome["points"][0]
-        return cls("ready", (x, y))
+        return cls("ready", (x, y), scrolled=outcome.get("scrolled", False))
 
 
 async def aim(element: Element, **options: Unpack[AimOptions]) -> Aim:
@@ -78,8 +79,9 @@ async def aim(element: Element, **options: Unpack[AimOptions]) -> Aim:
 
 async def _aim_once(element: Element, options: Mapping[str, object]) -> Aim:
     outcome: AimReply = await element.call("aim.aim", options)
+    scrolled = outcome.get("scrolled", False)
     *framed, top = element.frame.lineage()
-    if framed and outcome.get("scrolled"):
+    if framed and scrolled:
         # The scroll has to reach the other processes, and the browser routes input by what was last drawn.
         for _ in range(3):
             await top.call("activity.nextFrame")
@@ -87,7 +89,7 @@ async def _aim_once(element: Element, options: Mapping[str, object]) -> Aim:
     for frame in framed:
         if outcome["state"] == "ready":
             outcome = await (await frame.owner()).call("aim.lift", outcome["points"], options.get("force", False))
-    return Aim.of(outcome)
+    return Aim.of(outcome)._replace(scrolled=scrolled)
 
 
 async def click_at(tab: Tab, point: Point, button: str, times: int) -> None:

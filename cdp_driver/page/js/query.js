@@ -115,5 +115,7 @@ dw.query = (() => {
     return matches.length;
   }
 
-  return { all, find, hide };
+  const gives = (key, selector) => all(selector).includes(dw.dom.element(key));
+
+  return { all, find, gives, hide };
 })();

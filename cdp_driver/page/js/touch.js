@@ -24,7 +24,7 @@ dw.touch = (() => {
   function arm(key, { click = false, repress = false } = {}) {
     const el = surface(key);
     seen = { box: el.getBoundingClientRect(), text: textOf(el), repress };
-    dw.guard.arm((event) => takes(el, hitAt(event.clientX, event.clientY)), (event) => {
+    dw.guard.arm((event) => takes(el, hitAt(event.clientX, event.clientY)) && dw.recheck.allows(el), (event) => {
       if (event.type === "pointerdown") seen.down = event;
       if (event.type === "mousedown") seen.press = event;
       if (repress && !seen.released && event.type.endsWith("down")) event.stopImmediatePropagation();

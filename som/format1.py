@@ -1,0 +1,43 @@
+"""The numbers of a session of format 1. Its digests say less than today's evidence, so they must fit exactly."""
+
+from typing import Any, NamedTuple
+
+from som.frames import Page, Rect
+from som.marks import locate
+from som.numbering import Node
+
+DEEPEST = 10_000
+
+
+class Print(NamedTuple):
+    scope: tuple[str, int]  # Where the text around the control was read.
+    raw: str  # Of its name and its row's text.
+    state: str  # The same, with the row's fields and pictures. Empty if a twin had the same.
+    record: str  # Of the ids of its row.
+    nearby: list[str]  # Of texts near it, of its heading and of its form's address.
+
+
+def load(stored: dict[str, Any]) -> dict[int, Print]:
+    prints = {}
+    for number, old in stored["prints"].items():
+        mode, depth = old["scope"]
+        if mode not in ("row", "line", "lone") or not 0 <= depth < DEEPEST:
+            raise ValueError("unknown scope")
+        nearby = [str(text) for text in old["anchors"] + old["matter"]] if mode == "lone" else []
+        prints[int(number)] = Print((mode, int(depth)), str(old["raw"]), str(old["state"]), str(old["record"]), nearby)
+    return prints
+
+
+async def find(page: Page, prints: dict[int, Print], number: int, whole: Rect | None) -> Node | None:
+    nodes = [Node.of(mark.frame, mark.key) for mark in (await locate(page, whole)).marks]
+
+    async def fits(node: Node, old: Print) -> bool:
+        return bool(await node.frame.call("format1.fits", node.key, old._asdict()))
+
+    own = prints[number]
+    if own.state:
+        fitting = [node for node in nodes if await fits(node, own)]
+        return fitting[0] if len(fitting) == 1 else None
+    # A twin is known only by its place, so nothing may have moved.
+    unmoved = len(nodes) == len(prints) and all([await fits(n, prints.get(at, own)) for at, n in enumerate(nodes, 1)])
+    return nodes[number - 1] if unmoved and number <= len(nodes) else None

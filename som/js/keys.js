@@ -1,0 +1,62 @@
+// What the page would send, or file a record under: addresses, hidden inputs, values, `data-*` ids and `datetime`.
+/** @typedef {[name: string, value: string]} RecordKey */
+dw.keys = (() => {
+  const ADDRESS = /^(href|action|formaction|hx-(get|post|put|patch|delete))$/;
+  const ID = /(^|[-_[])(id|pk|key|uu?id|slug|sku)s?]?$|[a-z]Id$/;
+  const TOKEN = /csrf|xsrf|token|nonce|viewstate|eventvalidation|signature|timestamp|^(sig|state)$/i;
+  const POSITION = /(^|[-_])(index|idx|pos|position|row|col|page|offset|level|count|size|width|height)$/;
+  // What React, Vue, Angular and their kin number afresh at each load.
+  const GENERATED = /[:«_][rR]_?\w*[:»_]/;
+  const DOCUMENT_LENGTH = 200; // A longer hidden value is the content of an editor, which is read where it is shown.
+
+  /** @param {string} name @param {string} value */
+  const isToken = (name, value) => TOKEN.test(name) && value.length >= 8;
+
+  // An address without its tokens. The port is left out, since a development server changes it.
+  /** @param {string} text */
+  function address(text) {
+    const url = URL.parse(text, document.baseURI);
+    if (!url || !/^(https?|file):$/.test(url.protocol)) return text.startsWith("blob:") ? "" : text;
+    const query = [...url.searchParams].filter(([name, value]) => !isToken(name, value));
+    return `${url.hostname}${url.pathname}?${new URLSearchParams(query)}${url.hash}`;
+  }
+
+  /** @param {Element} el @param {string} name @param {string} value */
+  function isKey(el, name, value) {
+    if (name === "value") return el.matches("button, data, [type=checkbox], [type=radio]");
+    if (name === "id") return el.matches("tr, li, article") && /^[a-z_-]+[_-]\d+$/i.test(value);
+    if (!name.startsWith("data-")) return name === "datetime" || name === "onclick";
+    if (name === "data-dw-som-id" || POSITION.test(name) || isToken(name, value) || GENERATED.test(value)) return false;
+    return ID.test(name) || /^\d+$|^\/\w/.test(value);
+  }
+
+  /** @type {(el: Element) => RecordKey[]} */
+  const of = dw.dom.fleeting((/** @type {Element} */ el) => {
+    if (el instanceof HTMLInputElement && el.type === "hidden") {
+      const counts = el.name && !isToken(el.name, el.value) && el.value.length < DOCUMENT_LENGTH;
+      return counts ? [[el.name.replace(/\d+/g, ""), el.value]] : [];
+    }
+    // The picture in a button shows its state; any other may be all that tells whose record this is.
+    if (el instanceof HTMLImageElement) {
+      return el.closest("button, [role=button]") ? [] : [["src", address(el.dataset.src ?? el.src).slice(-500)]];
+    }
+    return el.getAttributeNames().flatMap((name) => {
+      const value = el.getAttribute(name) ?? "";
+      // An address that leads nowhere new would follow each replaceState.
+      if (ADDRESS.test(name))
+        return el instanceof SVGUseElement ? [] : [[name, /^(#|$)/.test(value) ? value : address(value)]];
+      return isKey(el, name, value) ? [[name, value]] : [];
+    });
+  });
+
+  // Whether a key names a record: `/refund/17` does; `/refund`, `?page=2` and the row's own `place` do not.
+  /** @param {RecordKey} key @param {number} place */
+  function isId([name, value], place) {
+    const words = ADDRESS.test(name) ? value.replace(/^[^/]*|\b(p|page|offset)=\d+/g, "").split(/[/?&=#]/) : [value];
+    const named = ADDRESS.test(name) || ID.test(name) || name === "value";
+    const isPlace = (/** @type {string} */ word) => Math.abs(Number(word.replace(/^\D+/, "")) - place) <= 1;
+    return named && words.some((word) => /^\d|\d\d/.test(word) && !isPlace(word));
+  }
+
+  return { address, isId, of };
+})();
