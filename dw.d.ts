@@ -1,16 +1,13 @@
 // The global that in-page modules add themselves to. TypeScript reads `dw.name = ...` at the top level of a script
 // as a declaration, so a module needs no entry here. Only the modules that tsconfig.json excludes are listed.
 declare namespace dw {
-  let activity: any;
   let aim: any;
   let blur: any;
   let controls: any;
   let cover: any;
   let dom: any;
   let fields: any;
-  let gist: any;
   let guard: any;
-  let identity: any;
   let lists: any;
   let marks: any;
   let names: any;

@@ -6,6 +6,7 @@ from cdp_driver.actions.runtime.step import Step
 from cdp_driver.errors import Code, Failure
 from cdp_driver.page.effects import Effect
 from cdp_driver.page.navigate import go_back, go_to, wait_until
+from cdp_driver.page.settle.finish import finish
 from cdp_driver.page.settle.wait import Wait
 from cdp_driver.scenario.actions import GoBack, Navigate, SwitchTab
 
@@ -15,6 +16,7 @@ async def navigate(step: Step, action: Navigate) -> None:
     url = urljoin(tab.main.url, given)
     if urlsplit(url).scheme not in ("http", "https", "file"):
         raise Failure(Code.NAVIGATION_FAILED, f"{given} is relative, and this page ({tab.main.url}) gives it no base.")
+    await finish(step.window, [step.tab], step.timeout)
     wait = step.begin_wait()
     step.mark_sent()
     with step.window.leaving_page():
@@ -25,6 +27,7 @@ async def navigate(step: Step, action: Navigate) -> None:
 
 
 async def back(step: Step, action: GoBack) -> None:
+    await finish(step.window, [step.tab], step.timeout)
     wait = step.begin_wait()
     step.mark_sent()
     with step.window.leaving_page():

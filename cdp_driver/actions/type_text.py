@@ -50,6 +50,7 @@ async def type_at_caret(step: Step, action: Type) -> None:
             await delivered(press(step.tab.session, NAMED["arrowright"]))
         await caret.element.frame.call("activity.nextFrame")  # An editor learns of a new caret by an event.
         before = await caret.read() if readable else ""
+        step.window.ledger.note_typed(text)
         await _send(step, caret, text)
     if readable:
         with suppress(Gone), step.handling():  # Once the page has left, there is nothing to read.
@@ -80,6 +81,7 @@ async def _enter(target: Target) -> None:
     await target.aim(element._replace(key=field["drawn"]), enabled=True, typing=True)
     if not await element._replace(key=field["key"]).call("caret.enter"):
         raise NotYet(Code.DISABLED, f"{target} does not take the focus. Click it, then type with no target.")
+    await target.confirm_focus()
 
 
 async def _send(step: Step, caret: Caret, text: str) -> None:

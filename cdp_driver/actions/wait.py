@@ -24,6 +24,8 @@ from cdp_driver.scenario.actions import (
 from cdp_driver.tasks import within
 from cdp_driver.text import quoted
 
+SEARCH_SECONDS = 1  # Between two searches for the closed shadow roots that a text may lie in.
+
 STATES: dict[ElementState, tuple[str, Callable[[Matches], bool]]] = {
     "present": ("to be in the page", lambda found: found["present"] > 0),
     "visible": ("to be visible", lambda found: found["seen"]),
@@ -48,9 +50,17 @@ async def for_element(step: Step, action: WaitForElement) -> None:
 
 async def for_text(step: Step, action: WaitForText) -> None:
     wanted = " ".join(action.text.split())
+    search_due = trio.current_time()
 
     async def holds() -> bool:
-        return wanted in " ".join((await read_text(step.tab, step.tab.main, faded=False)).split())
+        nonlocal search_due
+        if any(wanted in notice for notice in step.window.ledger.current.notices):
+            return True
+        quick = trio.current_time() < search_due
+        text = await read_text(step.tab, step.tab.main, faded=False, quick=quick)
+        if not quick:
+            search_due = trio.current_time() + min(SEARCH_SECONDS, step.timeout / 4)
+        return wanted in " ".join(text.split())
 
     await _poll(step, holds, f"the visible text {quoted(wanted)}")
 
@@ -80,6 +90,7 @@ async def for_navigation(step: Step, action: WaitForNavigation) -> None:
 
 async def for_quiet_network(step: Step, action: WaitForQuietNetwork) -> None:
     await network_idle(step.tab, step.timeout)
+    step.window.ledger.excuse()
 
 
 async def pause(step: Step, action: Pause) -> None:
@@ -104,6 +115,7 @@ async def _poll(step: Step, holds: Callable[[], Awaitable[bool]], what: str) -> 
                 if await holds():
                     break
             await _between_polls(step)
+    step.window.ledger.excuse()
     if step.window.position != before:
         await step.settle(wait)  # The next step needs the page that came, not only its first bytes.
 

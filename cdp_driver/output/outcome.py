@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from cdp_driver.actions.runtime.result import Snapshot, StepResult
     from cdp_driver.page.downloads import SavedFile
     from cdp_driver.page.network import Response
+    from cdp_driver.page.settle.arrival import Lack
     from cdp_driver.page.window import Dialog
 
 Cap = Literal["max_actions", "max_pages"]  # As in the settings.
@@ -67,7 +68,6 @@ class PageState(NamedTuple):
     blocked: bool = False
     tabs: tuple[OpenTab, ...] = ()
     out_of_view: int = 0
-    unsettled: str | None = None
     lost: bool = False
 
 
@@ -87,6 +87,7 @@ class Look(NamedTuple):
     tree: Excerpt | None = None
     text: Excerpt | None = None
     kept_navigating: bool = False
+    lack: "Lack | None" = None
     counts: dict[str, int] | None = None  # Of the page's elements, by kind.
 
 
@@ -176,6 +177,10 @@ class Outcome(NamedTuple):
     reply: object = None  # To the one command of `cdp`.
     batch_item: BatchItem | None = None
     batch_totals: BatchTotals | None = None
+
+    @property
+    def failed_writes(self) -> int:
+        return sum(len(step.set_off.failed) for step in self.steps)
 
     @property
     def exit_code(self) -> int:

@@ -5,7 +5,9 @@ from typing import Literal, NamedTuple
 
 from cdp_driver.addresses import for_journal
 from cdp_driver.config import limits
+from cdp_driver.output import work_signals
 from cdp_driver.output.outcome import Outcome, PageState, Receipt, SessionReport
+from cdp_driver.text import Redact
 
 CAP_SETTINGS = {"max_actions": "max_actions_par_run", "max_pages": "max_pages_par_run"}
 
@@ -16,8 +18,8 @@ class Assessment(NamedTuple):
     reasons: list[str]
 
 
-def assess(outcome: Outcome, page: PageState, receipt: Receipt) -> Assessment:
-    obstacles, cautions = list(_obstacles(outcome, page)), list(dict.fromkeys(_cautions(outcome, page)))
+def assess(outcome: Outcome, page: PageState, receipt: Receipt, redact: Redact) -> Assessment:
+    obstacles, cautions = list(_obstacles(outcome, page, redact)), list(dict.fromkeys(_cautions(outcome, page, redact)))
     # A record that could not be kept says nothing of the page, so it leaves the confidence alone.
     reasons = [*obstacles, *cautions, *filter(None, (receipt.trace_fault, receipt.journal_fault))]
     if obstacles:
@@ -35,7 +37,7 @@ def unanswered_challenge(page: PageState) -> str | None:
     return None
 
 
-def _obstacles(outcome: Outcome, page: PageState) -> Iterator[str]:
+def _obstacles(outcome: Outcome, page: PageState, redact: Redact) -> Iterator[str]:
     """Why the caller should not go on acting."""
     if drift := outcome.session.drift:
         yield f"The resumed URL led to {for_journal(drift.reached_url)}: the session may have lapsed."
@@ -47,9 +49,10 @@ def _obstacles(outcome: Outcome, page: PageState) -> Iterator[str]:
         yield _blocked(page)
     if page.lost:
         yield "The page no longer exists."
+    yield from work_signals.obstacles(outcome, redact)
 
 
-def _cautions(outcome: Outcome, page: PageState) -> Iterator[str]:
+def _cautions(outcome: Outcome, page: PageState, redact: Redact) -> Iterator[str]:
     """What the caller should know before trusting the result."""
     if cutoff := outcome.cutoff:
         yield f"The cap {CAP_SETTINGS[cutoff.cap]} was reached: the actions from {cutoff.skipped[0]} on were not run."
@@ -59,6 +62,7 @@ def _cautions(outcome: Outcome, page: PageState) -> Iterator[str]:
         yield from snapshot.reasons
     if outcome.look.kept_navigating:
         yield "The page kept navigating, so what is shown may not all be of one page."
+    yield from work_signals.cautions(outcome, redact)
     yield from _page_cautions(page)
     yield from _session_cautions(outcome.session)
     yield from outcome.comparison.reasons
@@ -66,10 +70,6 @@ def _cautions(outcome: Outcome, page: PageState) -> Iterator[str]:
 
 
 def _page_cautions(page: PageState) -> Iterator[str]:
-    if page.unsettled:
-        yield f"The page did not settle: {page.unsettled}."
-    if page.drifted:
-        yield f"The page has changed since it was numbered, but {list(page.drifted)} still reached their own elements."
     if page.silent_frames:
         yield "A frame did not answer, so what it holds is missing."
     if page.tabs_refused:

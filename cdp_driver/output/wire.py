@@ -18,6 +18,7 @@ from journal import append
 
 if TYPE_CHECKING:
     from cdp_driver.actions.runtime.result import Hit, Snapshot, StepResult
+    from cdp_driver.page.settle.report import SetOff
     from som.marks import Facts
 
 LONGEST_MESSAGE = 500
@@ -198,7 +199,7 @@ class _Writer:
         return {"erreur": failure.code, "message": failure.message, **self._details(failure.evidence)}
 
     def _visit(self, outcome: Outcome, page: PageState, receipt: Receipt) -> Json:
-        look, state = outcome.look, assess(outcome, page, receipt)
+        look, state = outcome.look, assess(outcome, page, receipt, self._redactor.text)
         stopped = next((step for step in outcome.steps if not step.done), None)
         return {
             **(self._stopped_step(stopped) if stopped else {}),
@@ -254,6 +255,7 @@ class _Writer:
             modeles=_models(outcome),
             session_derive=drift and {"url_sauvegardee": drift.saved_url, "url_reprise": drift.reached_url},
             auth_status=sign_in and ("inactive" if sign_in.doubt else "active"),
+            ecritures_echouees=outcome.failed_writes,
             http_auth_requise=bool(unanswered_challenge(page)),
             session_incomplete=list(outcome.session.missed[: limits.LIST_ITEMS]),
             respect=counts | signals | {"duree_totale_ms": receipt.duration_ms},
@@ -261,11 +263,29 @@ class _Writer:
 
     def _step(self, step: "StepResult") -> Json:
         head = {"index": step.position, "type": step.action.type, "duree_ms": step.duration_ms}
-        return head | self._details(step.details) | _effects(step)
+        return head | self._details(step.details) | _effects(step) | self._set_off(step.set_off)
 
     def _stopped_step(self, step: "StepResult") -> Json:
         head = {"index_action": step.position, "entree_envoyee": step.input_sent}
-        return head | self._details(step.details) | (_effects(step) if step.input_sent else {})
+        return (
+            head
+            | self._details(step.details)
+            | (_effects(step) if step.input_sent else {})
+            | self._set_off(step.set_off)
+        )
+
+    def _set_off(self, work: "SetOff") -> Json:
+        return _telling(
+            requetes=[
+                {"methode": one.method, "url": self._short(one.url)}
+                | _telling(statut=one.status, erreur=one.error, reponse=one.answer and self._short(one.answer, 300))
+                for one in work.exchanges
+            ],
+            annonces=[self._short(text, 300) for text in work.notices],
+            champs_invalides=[
+                {"texte": self._short(name, 80), "message": self._short(message)} for name, message in work.invalid
+            ],
+        )
 
     def _details(self, details: Mapping[str, Any]) -> Json:
         written: Json = {}
@@ -323,7 +343,8 @@ def _mark(facts: "Facts") -> Json:
 
 
 def _effects(step: "StepResult") -> Json:
-    return {"effets": [EFFECTS[effect.name] for effect in step.effects] or ["aucun"]}
+    words = [EFFECTS[effect.name] for effect in step.effects]
+    return {"effets": [*words, "requete"] if step.set_off.wrote else words or ["aucun"]}
 
 
 def _excerpt(key: str, excerpt: Excerpt | None) -> Json:

@@ -40,7 +40,8 @@ class Console:
 
     def _thrown(self, params: Json) -> None:
         text = describe_exception(params["exceptionDetails"])
-        if "diwallProbe" not in text:  # Declared twice, in a browser that outlives its calls.
+        # Ours are declared twice, in a browser that outlives its calls.
+        if "diwallProbe" not in text and "diwallTasks" not in text:
             _keep(self.exceptions, text)
 
     def _noted(self, params: Json) -> None:

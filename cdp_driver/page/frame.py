@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 WORLD = f"diwall {VERSION}"  # A page of the caller's may still hold the scripts of another version.
 CALL = "function (module, name, ...rest) { return dw[module][name](...rest) }"
 PROBE = "function (name, ...rest) { return typeof diwallProbe === 'object' ? diwallProbe[name](...rest) : null }"
+TASKS = PROBE.replace("diwallProbe", "diwallTasks")
 ANNOUNCE = "diwallProbe.announce(getEventListeners)"
 
 
@@ -23,6 +24,7 @@ class World:
     def __init__(self, session: Session, context: Json) -> None:
         self.session, self.id, self.unique_id = session, context["id"], context["uniqueId"]
         self.modules: set[str] = set()
+        self._loads: list[tuple[Reply, set[str]]] = []  # The modules that were sent, until their fate is known.
         self._document: Reply | None = None
         self.adopted: dict[int | str, int] = {}  # Closed shadow roots by node, and child frames' owners by frame.
 
@@ -55,10 +57,18 @@ class World:
 
     def _spelled(self, function: str) -> list[Json]:
         module, name = function.split(".")
+        self._forget_failed_loads()
+        before = set(self.modules)
         if source := scripts.bundle(module, self.modules):
             params = {"expression": f"{scripts.NAMESPACE}{source};0", "uniqueContextId": self.unique_id}
-            self.session.send("Runtime.evaluate", params)
+            self._loads.append((self.session.send("Runtime.evaluate", params), self.modules - before))
         return [{"value": module}, {"value": name}]
+
+    def _forget_failed_loads(self) -> None:
+        for reply, modules in self._loads:
+            if isinstance(reply.outcome, Failure) or "exceptionDetails" in (reply.outcome or ()):
+                self.modules -= modules
+        self._loads = [load for load in self._loads if load[0].outcome is None]
 
 
 def value_of(reply: Json) -> Any:
@@ -94,6 +104,11 @@ class Frame:
         """Send a call to the probe in the page's own world, if scripts run there."""
         values = [{"value": value} for value in (name, *arguments)]
         return self.page_world.run(PROBE, values) if self.page_world else None
+
+    def tasks(self, name: str, *arguments: object) -> Reply | None:
+        """The same, to what follows the page's timers and requests."""
+        values = [{"value": value} for value in (name, *arguments)]
+        return self.page_world.run(TASKS, values) if self.page_world else None
 
     async def element(self, key: int) -> "Element":
         return Element(self, await self.world(), key)

@@ -12,11 +12,17 @@ from som.marks import Facts
 Row = tuple[int, Json]
 
 
-async def read_text(tab: Tab, frame: Frame, scope: int | None = None, *, faded: bool = True) -> str:
+async def read_text(
+    tab: Tab, frame: Frame, scope: int | None = None, *, faded: bool = True, quick: bool = False
+) -> str:
+    """`quick`: no search for new closed shadow roots or frames, which serialises the whole document."""
     await _load_if_lazy(frame)
-    parts = await frame.inspect("reading.text", scope, faded, listeners=False)
+    if quick:
+        parts = await frame.call("reading.text", scope, faded)
+    else:
+        parts = await frame.inspect("reading.text", scope, faded, listeners=False)
     children = [tab.frames[part["frame"]] for part in parts if isinstance(part, dict) and part["frame"] in tab.frames]
-    read = await tab.spare(lambda child: read_text(tab, child, faded=faded), children)
+    read = await tab.spare(lambda child: read_text(tab, child, faded=faded, quick=quick), children)
     inner = dict(zip((child.id for child in children), read, strict=True))
     texts = (part.strip() if isinstance(part, str) else inner.get(part["frame"]) for part in parts)
     return "\n".join(filter(None, texts))

@@ -2,13 +2,14 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import trio
 
 from cdp_driver.errors import Code, Failure, Gone, Json, ProtocolError
 from cdp_driver.page.frame import WORLD, Frame, World
 from cdp_driver.page.network import Network, Response
+from cdp_driver.page.settle.work import Ledger
 from cdp_driver.protocol.connection import Session
 from cdp_driver.tasks import Bell, gather, task_group
 
@@ -20,12 +21,27 @@ EXPECT_SECONDS = 1  # For something that was announced to begin.
 HANDED_OVER = ("mailto:", "tel:", "sms:")  # To another program: the page stays.
 
 
+class Refresh(NamedTuple):
+    """A navigation that a `Refresh` header or its meta tag has scheduled."""
+
+    url: str
+    delay: float
+    time: float
+
+    @property
+    def is_late(self) -> bool:
+        """It came to nothing, or to a download."""
+        return trio.current_time() > self.time + EXPECT_SECONDS
+
+
 class Tab:
-    def __init__(self, target_id: str, session: Session, bell: Bell) -> None:
-        self.id, self.session, self.bell = target_id, session, bell
+    def __init__(self, target_id: str, session: Session, bell: Bell, ledger: Ledger) -> None:
+        self.id, self.session, self.bell, self.ledger = target_id, session, bell, ledger
         self.main = Frame(target_id, session, None)
         self.frames = {target_id: self.main}
-        self.network = Network(bell)
+        self.noise: set[str] = set()  # What has outlasted a wait in this document, and holds no other.
+        self.network = Network(bell, ledger, self.noise)
+        self.refresh: Refresh | None = None
         self.origins: dict[tuple[str, str], None] = {}  # Each origin seen, with the top origin that it was under.
         self.documents: list[str] = []  # The loaders that committed in the main frame.
         self.navigations = 0  # Same-document ones too.
@@ -65,6 +81,7 @@ class Tab:
             "Page.frameNavigated": self._navigated,
             "Page.navigatedWithinDocument": self._navigated_within,
             "Page.frameRequestedNavigation": self._requested,
+            "Page.frameScheduledNavigation": self._scheduled,
             "Page.frameStartedNavigating": self._started,
             "Page.lifecycleEvent": self._lifecycle,
             "Page.frameStoppedLoading": self._stopped,
@@ -170,7 +187,8 @@ class Tab:
             return
         self.documents.append(frame.document)
         self.navigations += 1
-        self.network.patience = 0  # What a new document asks for is its own doing, not the action's.
+        self.noise.clear()
+        self.refresh, self.silent_frames = None, False
         self.expected_until = 0
         self.reached = {"DOMContentLoaded", "load"} if params.get("type") == "BackForwardCacheRestore" else set()
         if self.loading == frame.document:
@@ -190,9 +208,14 @@ class Tab:
         if params["disposition"] != "currentTab" or params["url"].startswith(HANDED_OVER):
             return
         if params["frameId"] == self.id:
+            self.refresh = None
             self.expect()
         else:
             self._frames_due[params["frameId"]] = trio.current_time() + EXPECT_SECONDS
+
+    def _scheduled(self, _: Session, params: Json) -> None:
+        if params["frameId"] == self.id and params["reason"].endswith("Refresh"):
+            self.refresh = Refresh(params["url"], params["delay"], trio.current_time() + params["delay"])
 
     def _started(self, _: Session, params: Json) -> None:
         # A move through the history is the browser's doing, so the page requests no navigation.

@@ -13,6 +13,7 @@ from cdp_driver.page.console import Console
 from cdp_driver.page.downloads import Download
 from cdp_driver.page.frame import WORLD
 from cdp_driver.page.interceptor import Credentials, Interceptor
+from cdp_driver.page.settle.work import Ledger
 from cdp_driver.page.tab import EXPECT_SECONDS, Tab
 from cdp_driver.protocol.connection import Reply, Session
 from cdp_driver.tasks import Bell, within
@@ -56,6 +57,7 @@ class Window:
     def __init__(self, root: Session, setup: TabSetup, agent: Json) -> None:
         self.root, self.setup, self.bell = root, setup, Bell()
         self.tabs: list[Tab] = []  # In order of opening, closed ones too.
+        self.ledger = Ledger()
         self.console = Console(self._mute_console)
         self.interceptor = Interceptor(setup.credentials)
         self.dialogs: list[Dialog] = []
@@ -131,7 +133,7 @@ class Window:
             session.send("Runtime.runIfWaitingForDebugger")
             self.root.send("Target.closeTarget", {"targetId": target["targetId"]})
             return
-        tab = Tab(target["targetId"], session, self.bell)
+        tab = Tab(target["targetId"], session, self.bell, self.ledger)
         if self.tabs and not self._blank_announced:
             tab.expect()
         self.tabs.append(tab)
@@ -225,7 +227,8 @@ class Window:
 
 def _add_start_scripts(session: Session) -> None:
     at_start = "Page.addScriptToEvaluateOnNewDocument"
-    session.send(at_start, {"source": scripts.source("probe") + scripts.source("internals"), "runImmediately": True})
+    in_page_world = "".join(map(scripts.source, ("probe", "tasks", "internals")))
+    session.send(at_start, {"source": in_page_world, "runImmediately": True})
     session.send(at_start, {"source": scripts.NAMESPACE + scripts.source("guard"), "worldName": WORLD})
 
 

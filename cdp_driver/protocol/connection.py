@@ -35,6 +35,11 @@ class Reply:
         self._outcome: Json | Failure = {}
         self._then: Handler | None = None
 
+    @property
+    def outcome(self) -> Json | Failure | None:
+        """None until it has come."""
+        return self._outcome if self._done.is_set() else None
+
     def then(self, handler: Handler) -> None:
         """Handle the result in wire order, before any later event."""
         self._then = handler

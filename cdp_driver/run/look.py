@@ -11,6 +11,7 @@ from cdp_driver.files import write_file
 from cdp_driver.output.firewall import Firewall
 from cdp_driver.output.outcome import Excerpt, Look, SignIn
 from cdp_driver.page.reading import read_text, read_tree
+from cdp_driver.page.settle.arrival import ask_what_lacks
 from cdp_driver.page.settle.wait import Wait
 from cdp_driver.tasks import within
 
@@ -46,7 +47,9 @@ class Observer:
 
     async def _look_once(self, *, scoped: bool) -> None:
         context, options, tab = self._context, self._options, self._window.tab
+        lack = await ask_what_lacks(tab, options.timeout_ms / 1000)
         self.seen = self.seen._replace(title=await self._firewall.inspect(tab))
+        self.seen = self.seen._replace(lack=await lack())
         self.seen = self.seen._replace(sign_in=await self._sign_in())
         if options.dom_stats:
             self.seen = self.seen._replace(counts=await tab.main.inspect("structure.count", listeners=False))

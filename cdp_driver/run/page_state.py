@@ -20,7 +20,7 @@ def page_state(context: Context, firewall: Firewall) -> PageState:
         exceptions=tuple(window.console.exceptions),
         console_errors=tuple(window.console.errors),
         console_flooded=window.console.flooded,
-        silent_frames=any(tab.silent_frames for tab in window.tabs),
+        silent_frames=any(tab.silent_frames for tab in window.open_tabs),
         tabs_refused=window.tabs_refused,
     )
     if not window.open_tabs:
@@ -32,6 +32,5 @@ def page_state(context: Context, firewall: Firewall) -> PageState:
         blocked=tab.main.document in firewall.blocks,
         tabs=tuple(OpenTab(other.main.url, other is tab) for other in window.open_tabs),
         out_of_view=numbers.outside(tab),
-        unsettled=context.history.unsettled.get(tab.main.document),
         lost=bool(tab.session.ended),
     )

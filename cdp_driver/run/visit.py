@@ -13,6 +13,7 @@ from cdp_driver.errors import Failure, as_failure
 from cdp_driver.output.firewall import Firewall
 from cdp_driver.output.outcome import Cutoff, Drift, Evaluated, Excerpt, ModelUse, Outcome, PageState, SessionReport
 from cdp_driver.page.navigate import go_to, recover, wait_until
+from cdp_driver.page.settle.report import set_off
 from cdp_driver.page.settle.wait import Wait
 from cdp_driver.page.window import Window
 from cdp_driver.run.look import Observer, excerpt
@@ -57,6 +58,7 @@ class Visit:
             await self._look_after_failure(before_look)
         self._page = page_state(self.context, self._firewall)  # Saving a session may take the tab elsewhere.
         try:
+            await self._finish(self._page)
             await self._leave()
         except Failure as second:
             if not failure:
@@ -71,7 +73,7 @@ class Visit:
         return Outcome(
             page=self._page or page_state(self.context, self._firewall),
             look=self.observer.seen,
-            steps=tuple(self._steps),
+            steps=tuple(self._with_work()),
             evaluations=tuple(self._evaluated(step) for step in self._steps if step.evaluation),
             cutoff=self.cutoff,
             session=self._session,
@@ -116,7 +118,6 @@ class Visit:
 
             import_verbs(self.plan)
         await wait_until(self.window.tab, wait, self._options.wait_until or "auto", self._timeout)
-        self.context.history.note(wait, self.window.tab.main.document)
 
     async def _catch_up(self) -> None:
         """A page that wakes runs the timers that fell due while it was held, and fetches what they ask for."""
@@ -158,6 +159,24 @@ class Visit:
             await recover(self.window.tab)
             if self.window.tab.main.url.startswith(("http", "file")) or self._opened:
                 await self.observer.look(LOOK_AFTER_FAILURE_SECONDS, before_look, scoped=False)
+
+    async def _finish(self, seen: PageState) -> None:
+        """The page stays as it was seen, but the dialogs and downloads that the steps had yet to cause are told."""
+        if not self.window.ledger.steps:
+            return
+        from cdp_driver.page.settle.finish import finish
+
+        window, attached = self.window, bool(self._options.cdp_url)
+        window.root.connection.phase("finish")
+        await finish(window, window.open_tabs, self._timeout, stays=self.outlives_call, runs=attached)
+        await self.context.finish_downloads(self._timeout)
+        late = page_state(self.context, self._firewall)
+        seen = seen._replace(dialogs=late.dialogs, dialog_count=late.dialog_count)
+        self._page = seen._replace(downloads=late.downloads, download_count=late.download_count)
+
+    def _with_work(self) -> list[StepResult]:
+        works = set_off(self.window)
+        return [step._replace(set_off=works.get(step.position, step.set_off)) for step in self._steps]
 
     async def _leave(self) -> None:
         window, secrets = self.window, sorted(self.plan.vault.used) if self.plan.vault else []

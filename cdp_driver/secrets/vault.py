@@ -42,12 +42,12 @@ class Vault:
         """Those to which the --secrets file may go."""
         return store.allowed_hosts(self._content(self._file)) if self._file else []
 
-    def for_field(self, reference: Secret, origin: str, field_name: str | None) -> str:
+    async def for_field(self, reference: Secret, origin: str, field_name: str | None) -> str:
         if not (host := host_of(origin)):
             raise Failure(Code.ORIGIN_REFUSED, "The field lies in a file or a sandboxed frame, which has no host.")
         secret = self._value(host, reference.key)
         if reference.one_time:
-            secret = _one_time_code(secret, reference.key, self._redactor)
+            secret = await _one_time_code(secret, reference.key, self._redactor)
         self._redactor.learn(secret, field_name)
         return secret
 
@@ -89,12 +89,13 @@ class Vault:
         return self._read[path]
 
 
-def _one_time_code(seed: str, key: str, redactor: Redactor) -> str:
+async def _one_time_code(seed: str, key: str, redactor: Redactor) -> str:
     import hashlib
     import warnings
     from urllib.parse import parse_qsl
 
     import pyotp
+    import trio
 
     # Not pyotp's parser, which refuses URIs that sites really give: another issuer, an algorithm in small letters.
     given = dict(parse_qsl(seed.partition("?")[2])) if seed.startswith("otpauth://totp") else {"secret": seed}
@@ -106,7 +107,7 @@ def _one_time_code(seed: str, key: str, redactor: Redactor) -> str:
             raise ValueError
         redactor.learn(secret)
         if (left := period - time.time() % period) < CODE_MARGIN:
-            time.sleep(left)
+            await trio.sleep(left)
         with warnings.catch_warnings(action="ignore"):  # Of a short key, which the site chose.
             # Not `now`, which in pyotp 2.9 goes through local time, and errs in the repeated hour of autumn.
             return pyotp.TOTP(secret, digits=digits, digest=digest).generate_otp(int(time.time() // period))

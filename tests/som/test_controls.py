@@ -128,7 +128,7 @@ def test_the_commands_of_a_numbering_do_not_grow_with_the_page(diwall, site):
         sent = [json.dumps(line["msg"]) for line in lines if line.get("dir") == "send"]
         start, end = (next(n for n, text in enumerate(sent) if f"'{word}'" in text) for word in ("start", "end"))
         # How often the page is asked whether it has settled depends on the machine.
-        return [text for text in sent[start:end] if not any(word in text for word in ('"activity"', "diwallProbe["))]
+        return [text for text in sent[start:end] if not any(word in text for word in ('"pulse"', "diwallTasks["))]
 
     few, many = commands(3), commands(1000)
     assert len(few) == len(many) <= 30

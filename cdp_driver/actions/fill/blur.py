@@ -19,6 +19,8 @@ async def report_corrections(step: Step) -> None:
         with suppress(Gone), trio.move_on_after(ANSWER_SECONDS):
             if not (outcome := await element.call("blur.outcome")):
                 fills[element] = index
+            elif any(field.filled_by == index for field in step.window.ledger.current.emptied):
+                continue  # It was not the loss of the focus, and has a reason of its own.
             elif (typed := outcome[0]) != (held := outcome[1]) and not is_reformatted(typed, held, ""):
                 now = quoted(cut(step.redact(held)))
                 fate = f"changed it to {now}" if held else "emptied it: check whether it was taken or dropped"

@@ -7,6 +7,8 @@ from decimal import Decimal
 DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}")
 # A number with its sign, currency or unit. With a leading +, it may as well be a phone number.
 AMOUNT = re.compile(r"(?P<before>[^\d+_]{0,6}?)(?P<digits>[.,]?\d[\d.,'’\s]{0,60}?)(?P<after>[^\d_]{0,8})")
+# What a mask shows while it is empty, as "+33", "FR__" or "ID-". "Bo" is a value.
+FIXED_PART = re.compile(r"^\W*\+|_|[-:/#]\s*$")
 SEPARATORS = " \t\n-./()"
 
 
@@ -37,7 +39,8 @@ def is_reformatted(wanted: str, got: str, previous: str) -> bool:
     if not core:
         # An emptied field may show its mask, with a fixed part such as a country code.
         return not wanted and (not held or ("__" in got and len(held) <= 3))
-    kept_old = len(old) > 3 and held.replace(core, "", 1) == old
+    is_fixed_part = len(old) <= 3 and FIXED_PART.search(previous)
+    kept_old = old and not is_fixed_part and held.replace(core, "", 1) == old
     return core in held and not kept_old
 
 

@@ -12,8 +12,9 @@ from cdp_driver.scenario.actions import Secret
 async def type_secret(field: Field, reference: Secret) -> None:
     step, vault = field.step, field.step.context.vault
     assert vault
-    secret = vault.for_field(reference, field.facts["origin"], field.facts["fieldName"])
+    secret = await vault.for_field(reference, field.facts["origin"], field.facts["fieldName"])
     with step.answering():
+        await field.target.confirm()
         is_code = 1 < len(secret) <= TYPED_KEYS and await field.element.call(
             "codes.startsRow", len(secret), secrecy="secret"
         )

@@ -25,7 +25,9 @@ async def type_value(field: Field) -> None:
     async with step.acting(TYPING_DEBOUNCE_MS, scripted=True) as wait:
         selected, heard = start_selecting(field), field.ask_if_heard()
         previous = await selected_text(field, selected)
+        await field.target.confirm_focus()
         wait.heard = listened = editor or await heard()
+        step.window.ledger.note_typed(wanted)
         if editor:
             await _type_in_editor(field, wanted, previous)
         else:
@@ -38,7 +40,9 @@ async def type_value(field: Field) -> None:
         got = value_of(await typed)
     if listened or step.effects or wait.requested:
         got = await read_back(field, got)
+    replaced = [previous]
     if not editor and _is_scrambled(wanted, got, previous):
+        replaced.append(got)
         async with step.acting(TYPING_DEBOUNCE_MS, scripted=True):
             await _retype_slowly(field, wanted)
             got = await read_back(field, wanted)
@@ -55,7 +59,7 @@ async def type_value(field: Field) -> None:
     if got and not editor and wanted.startswith(got) and await _is_spread(field, wanted):
         return
     shown = None if field.facts["hidden"] else cut(step.redact(got), 200)
-    if not is_reformatted(wanted, got, previous):
+    if not all(is_reformatted(wanted, got, old) for old in replaced):
         holds = f"{len(got)} characters of {len(wanted)}" if shown is None else quoted(shown)
         raise field.refusal(f"did not take the value: it holds {holds}. Check its format and its length.")
     if shown is not None:

@@ -111,7 +111,8 @@ class NumberFinder:
         return self._refusal(explain(lost, history.texts, lambda text: cut(redact(text))), kind, records=records)
 
     def _may_yet_change(self, patience: float) -> bool:
-        if self._tab.navigating or "load" not in self._tab.reached:
+        tab = self._tab
+        if tab.navigating or "load" not in tab.reached or tab.network.awaits_answer:
             self._calm_since = trio.current_time()
         return trio.current_time() < self._calm_since + patience
 

@@ -7,7 +7,6 @@ from cdp_driver.actions.runtime.numbers import Numbers
 from cdp_driver.config.options import Options
 from cdp_driver.files import write_file
 from cdp_driver.page.frame import Element
-from cdp_driver.page.settle.wait import Wait
 from cdp_driver.page.window import Position, Window
 from cdp_driver.secrets.redaction import Redactor
 
@@ -35,12 +34,7 @@ class History:
     def __init__(self, start: Position) -> None:
         self.before_last_action = start
         self.focused_fills: dict[Element, int] = {}  # Filled fields that have yet to lose the focus, with their steps.
-        self.unsettled: dict[str, str] = {}  # Why a wait gave up, by document.
         self.witnesses: list[Witness] = []
-
-    def note(self, wait: Wait, document: str) -> None:
-        if wait.unsettled:
-            self.unsettled[document] = wait.unsettled
 
 
 class Context(NamedTuple):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict
 from cdp_driver.errors import Json
 from cdp_driver.page.effects import Effect
 from cdp_driver.page.input.pointer import Brief
+from cdp_driver.page.settle.report import SetOff
 from som.marks import Facts
 
 if TYPE_CHECKING:
@@ -72,3 +73,4 @@ class StepResult(NamedTuple):
     details: Details
     reasons: tuple[str, ...]
     evaluation: Evaluation | None
+    set_off: SetOff = SetOff()  # Known only at the end of the visit.

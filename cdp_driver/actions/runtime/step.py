@@ -126,7 +126,7 @@ class Step:
         for witness in self.context.history.witnesses:
             witness.input_begins(self)
         wait = Wait(self.window, self.timeout, debounce_ms, asks=asks)
-        wait.begin()
+        wait.begin(self.position)
         return wait
 
     async def settle(self, wait: Wait) -> None:
@@ -139,5 +139,4 @@ class Step:
     def record(self, wait: Wait) -> None:
         self.effects += [effect for effect in wait.effects if effect not in self.effects]
         if wait.unsettled:
-            self.context.history.note(wait, self.tab.main.document)
             self.details["gave_up"] = wait.unsettled

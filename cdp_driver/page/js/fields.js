@@ -69,7 +69,7 @@ dw.fields = (() => {
   // Focus and select everything, so that typing replaces it. Returns the text, or null if the field takes no focus.
   function select(key) {
     const el = element(key);
-    dw.activity.filling(el);
+    dw.pulse.filling(el);
     lastInput = null;
     el.addEventListener("input", noteInput);
     if (!focus(key)) return null;
@@ -128,7 +128,7 @@ dw.fields = (() => {
   }
 
   function announce(el) {
-    dw.activity.filling(el);
+    dw.pulse.filling(el);
     el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
     el.dispatchEvent(new Event("change", { bubbles: true }));
   }

@@ -1,0 +1,48 @@
+"""The one loop of a wait: look at the page, ask each source what is pending, and end when nothing holds it."""
+
+import math
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import trio
+
+from cdp_driver.tasks import Bell
+
+GRACE = 2.0  # Seconds for work that may never end, counted from the last that was sure to.
+POLL = 0.05
+
+
+class Pending(NamedTuple):
+    what: str  # As in "the wait gave up: ...".
+    until: float = math.inf  # Past this time it is still pending, but holds no wait.
+    firm: bool = False  # It has an end, like a request. Other work, like a changing page, gets only the grace.
+    key: str | None = None  # What outlasts one wait is noise: its document is not held for that key again.
+    concerns: bool = True  # If a step leaves it unfinished, the caller must be told.
+    rings: bool = False  # An event tells of its end, so there is no need to look at every frame.
+
+
+# It is given the time at which the last look began, and must change nothing.
+Source = Callable[[float], Iterable[Pending]]
+
+
+async def see_through(
+    look: Callable[[], Awaitable[bool]], sources: Sequence[Source], noise: set[str], bell: Bell, deadline: float
+) -> list[Pending] | None:
+    """What was still pending at the end; None as soon as `look` finds that the document is being left."""
+    grace_ends, calm_looks_due = trio.current_time() + GRACE, 1
+    while True:
+        looked = trio.current_time()
+        if not await look():
+            return None
+        now = trio.current_time()
+        pending = [one for source in sources for one in source(looked) if one.key not in noise]
+        if any(one.firm and now < one.until for one in pending):
+            grace_ends = now + GRACE
+        holding = [one for one in pending if now < min(one.until, grace_ends, deadline)]
+        # After any sign of life, one calm frame may only be the gap between two parts of the page's work.
+        calm_looks_due = 2 if holding else calm_looks_due - 1
+        if not holding and (pending or not calm_looks_due):
+            noise.update(one.key for one in pending if one.key)
+            return pending
+        if any(one.rings for one in holding):
+            await bell.wait(POLL)
