@@ -51,5 +51,12 @@ dw.editors = (() => {
   /** @param {Element} view */
   const conduitOf = (view) => (conduits.get(view)?.isConnected ? conduits.get(view) : undefined);
 
-  return { conduitOf, isConduit, viewOf, withViews };
+  // The hidden text area that an editor was put after, and which keeps the form's label for it.
+  /** @param {Element} view */
+  function originalOf(view) {
+    const before = conduitOf(view) && view.previousElementSibling;
+    return before instanceof HTMLTextAreaElement && !before.checkVisibility() ? before : null;
+  }
+
+  return { conduitOf, isConduit, originalOf, viewOf, withViews };
 })();

@@ -68,7 +68,8 @@ dw.names = (() => {
 
   // A mark's `texte`. An editor without a name goes by what it holds.
   function nameOf(surface, el = describedBy(surface)) {
-    return name(el) || (el !== surface ? name(surface) : isEditor(el) ? squeeze(value(el)?.slice(0, LONGEST)) : "");
+    const original = el !== surface && dw.editors.originalOf(surface);
+    return name(el) || (original && name(original)) || (el !== surface ? name(surface) : isEditor(el) ? squeeze(value(el)?.slice(0, LONGEST)) : "");
   }
 
   // Keys with nothing to say are undefined, which the protocol leaves out.
