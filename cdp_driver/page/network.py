@@ -72,7 +72,11 @@ class Network:
         """Whether the page may still be drawn from what the load or a step has asked for. A poll does not count."""
         now = trio.current_time()
         return any(
-            work and one.kind in CALLS and one.is_open and one.round < REPEATS and now < one.started + PATIENCE[one.kind]
+            work
+            and one.kind in CALLS
+            and one.is_open
+            and one.round < REPEATS
+            and now < one.started + PATIENCE[one.kind]
             for one, work, _ in self.open.values()
             if not one.tracks
         )

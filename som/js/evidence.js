@@ -187,7 +187,8 @@ dw.evidence = (() => {
     // A resumed document goes by the address that it was opened at, which it may have replaced while it loaded.
     resume() {
       const opened = performance.getEntriesByType("navigation")[0];
-      if (opened && navigation?.activation?.entry.key === navigation?.currentEntry?.key) address = addressOf(opened.name);
+      if (opened && navigation?.activation?.entry.key === navigation?.currentEntry?.key)
+        address = addressOf(opened.name);
     },
     // A survey with the evidence on its marks and on their twins, in one go: the page cannot change between the two.
     /** @param {object} options */
@@ -232,7 +233,10 @@ dw.evidence = (() => {
     approach(key) {
       const el = element(key);
       dw.entries.expect(el);
-      const rows = partsOf(el, scopeOf(el).filter(([kind]) => kind !== "self")).filter(({ kind }) => kind === "row");
+      const rows = partsOf(
+        el,
+        scopeOf(el).filter(([kind]) => kind !== "self"),
+      ).filter(({ kind }) => kind === "row");
       return { handles: lineage(el).map((node) => `${leadOf(node)}`), rows: rows.map(recordPart) };
     },
   };

@@ -1,12 +1,12 @@
 import json
 
 import pytest
+from som.fingerprints import is_exported
 
 from cdp_driver.actions.runtime.numbers import Numbers
 from cdp_driver.page.frame import value_of
 from cdp_driver.page.navigate import go_to, until
 from cdp_driver.run.standalone import own_browser
-from som.fingerprints import is_exported
 from som.numbering import Lost, resolve
 
 

@@ -107,7 +107,8 @@ dw.feedback = (() => {
   }
 
   /** @param {string} value */
-  const echoes = (value) => dw.dom.eachText(document.documentElement, (/** @type {Text} */ node) => node.data.includes(value));
+  const echoes = (value) =>
+    dw.dom.eachText(document.documentElement, (/** @type {Text} */ node) => node.data.includes(value));
 
   return { begin, check };
 })();

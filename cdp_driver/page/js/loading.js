@@ -92,7 +92,8 @@ dw.loading = (() => {
     if (!root) return "blank";
     const cover = curtain();
     if (isPlaceholder(root) || (cover && isPlaceholder(cover))) return "placeholder";
-    if (!textIn(root) && !draws(root, `${USABLE}, ${PICTURES}`)) return !awaited && holds(root, isPainted) ? "content" : "blank";
+    if (!textIn(root) && !draws(root, `${USABLE}, ${PICTURES}`))
+      return !awaited && holds(root, isPainted) ? "content" : "blank";
     return awaited && (hasIndicator(root) || saysWaiting(root)) ? "busy" : "content";
   }
 

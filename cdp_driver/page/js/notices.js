@@ -43,9 +43,12 @@ dw.notices = (() => {
   /** With no role to say so, a toast is known by its shape: a few words, and a button or two. @param {Element} el */
   function hasToastShape(el) {
     if (el.querySelector(NO_TOAST) || el.querySelectorAll(CONTROLS).length > 2) return false;
-    if (dw.dom.closest(el, (/** @type {Element} */ one) => dw.dom.matches(one, `${CONTROLS}, [role=tooltip]`))) return false;
+    if (dw.dom.closest(el, (/** @type {Element} */ one) => dw.dom.matches(one, `${CONTROLS}, [role=tooltip]`)))
+      return false;
     if (el === document.body || dw.dom.matches(el, NO_TOAST)) return false;
-    return dw.dom.squeeze(el.textContent).length <= LONGEST_TOAST && el.getBoundingClientRect().height < innerHeight / 3;
+    return (
+      dw.dom.squeeze(el.textContent).length <= LONGEST_TOAST && el.getBoundingClientRect().height < innerHeight / 3
+    );
   }
 
   /** The region that an element lies in. @param {Element} el @returns {Element | null} */
