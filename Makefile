@@ -11,15 +11,15 @@ install = as=$$([ "$$(id -u)" = 0 ] || echo sudo -n); \
 	$$as env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(1) >/dev/null || \
 	{ echo "Run this, then make again: $(if $(filter Darwin,$(shell uname)),brew install $(or $(2),--cask google-chrome),sudo apt-get install $(1))" >&2; exit 1; }
 
-.PHONY: demo test lint lint-js manual test-ollama bench soak ready
+.PHONY: demo test lint lint-js manual test-ollama test-ntfy bench soak ready
 
 demo: ready
 	@$(BIN)/python -m guides.demo
 
-# Some tests compare the two kinds of Chromium, and one runs the manual's recipe for GNU parallel.
+# Some tests compare the two kinds of Chromium, one runs the manual's recipe for GNU parallel, and some need a screen.
 test: ready
-	@{ command -v chromium-headless-shell && command -v chromium && command -v parallel; } >/dev/null || \
-		{ $(call install,chromium-headless-shell chromium chromium-sandbox parallel); }
+	@{ command -v chromium-headless-shell && command -v chromium && command -v parallel && command -v Xvfb && command -v xdotool; } >/dev/null || \
+		{ $(call install,chromium-headless-shell chromium chromium-sandbox parallel xvfb xdotool); }
 	$(BIN)/python -m pytest -q -n auto
 
 lint: $(READY) lint-js
@@ -37,6 +37,9 @@ manual: ready
 
 test-ollama: ready
 	tests/ollama/run
+
+test-ntfy: ready
+	tests/ntfy/run
 
 bench: ready
 	$(BIN)/python -m tests.bench $(PARTS)

@@ -21,3 +21,12 @@ declare namespace dw {
   let touch: any;
   let view: any;
 }
+
+// What Chromium has, and TypeScript does not describe yet.
+declare const scheduler: {
+  postTask<T>(task: () => T, options?: { priority?: "background"; delay?: number }): Promise<T>;
+};
+declare const navigation: any;
+interface NavigateEvent extends Event {
+  downloadRequest: string | null;
+}

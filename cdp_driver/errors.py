@@ -32,6 +32,8 @@ class Code(StrEnum):
     NO_VISION = "vision_indisponible"
     PAGE_LOST = "page_perdue"
     PAGE_BUSY = "page_occupee"
+    HOST_REFUSED = "hote_non_autorise"
+    NO_NTFY = "ntfy_indisponible"
     CANNOT_WRITE = "ecriture_impossible"
     UNCONFIRMED = "action_non_confirmee"
     INTERRUPTED = "interrompu"

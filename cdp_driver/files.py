@@ -73,11 +73,11 @@ def create_file(path: str) -> int:
     return descriptor
 
 
-def write_file(path: str, content: bytes) -> str:
+def write_file(path: str, content: bytes | Iterator[bytes]) -> str:
     descriptor = create_file(path)
     try:
         with writing(path), open(descriptor, "wb") as file:
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
     except Failure:
         if os.path.isfile(path) and not os.path.islink(path):
             with suppress(OSError):

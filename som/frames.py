@@ -42,6 +42,14 @@ class Rect(NamedTuple):
     right: float
     bottom: float
 
+    def overlap(self, other: "Rect") -> "Rect":
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        return Rect(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
+
+    @property
+    def is_empty(self) -> bool:
+        return self.right - self.left < 1 or self.bottom - self.top < 1
+
     def box(self, origin: "Rect", scale: float) -> list[int]:
         """x, y, width and height in an image of `origin`."""
         sides = self.left - origin.left, self.top - origin.top, self.right - self.left, self.bottom - self.top

@@ -34,28 +34,35 @@ class Mark(NamedTuple):
     rect: Rect
     points: list[tuple[float, float]]  # Where it is hit; kept only until the frames around it have been asked.
     facts: Facts
+    borne: int | None = None  # The number that its element had at an earlier look.
 
 
 class Survey(NamedTuple):
-    """`marks[n - 1]` has the number n."""
-
     marks: list[Mark]
     outside: int
     frames: list[Frame]
     replies: list[Reply]  # What each of these frames answered.
+    numbers: list[int] | None = None  # That of each mark, where they do not go from 1 to N.
+
+    def numbered(self) -> dict[int, Mark]:
+        return dict(zip(self.numbers or range(1, len(self.marks) + 1), self.marks, strict=True))
 
     def number_of(self, frame: Frame, key: int) -> int | None:
-        return next((n for n, mark in enumerate(self.marks, 1) if mark.frame is frame and mark.key == key), None)
+        return next((n for n, mark in self.numbered().items() if mark.frame is frame and mark.key == key), None)
 
     def in_frame(self, frame: Frame) -> dict[int, Mark]:
-        return {number: mark for number, mark in enumerate(self.marks, 1) if mark.frame is frame}
+        return {number: mark for number, mark in self.numbered().items() if mark.frame is frame}
 
 
-async def survey(page: Page, whole: Rect | None, script: str = "marks.survey", *, mute: bool = False) -> Survey:
-    """The controls in the viewport, or in `whole`, a part of the page. With `mute`, their facts are left out."""
-    return await _survey(
-        page, page.main, script, {"area": whole and whole._asdict(), "whole": bool(whole), "mute": mute}
-    )
+async def survey(
+    page: Page, whole: Rect | None, script: str = "marks.survey", *, mute: bool = False, unmarked: bool = False
+) -> Survey:
+    """The controls in the viewport, or in `whole`, a part of the page. With `mute`, their facts are left out.
+
+    With `unmarked`, no control gets its marker before `assign`.
+    """
+    options = {"area": whole and whole._asdict(), "whole": bool(whole), "mute": mute, "unmarked": unmarked}
+    return await _survey(page, page.main, script, options)
 
 
 async def locate(page: Page, whole: Rect | None) -> Survey:
@@ -82,9 +89,8 @@ async def _survey(page: Page, frame: Frame, script: str, options: Reply) -> Surv
     marks, outside, frames, replies = [], found["outside"], [frame], [found]
     for entry in found["entries"]:
         if "frame" not in entry:
-            marks.append(
-                Mark(frame, entry["key"], Rect(**entry["rect"]), entry.get("points", []), entry.get("facts", {}))
-            )
+            points, facts = entry.get("points", []), entry.get("facts", {})
+            marks.append(Mark(frame, entry["key"], Rect(**entry["rect"]), points, facts, entry.get("borne")))
         elif inner := next(children):
             marks += inner.marks
             frames += inner.frames
@@ -109,7 +115,20 @@ async def assign(page: Page, found: Survey) -> None:
     await page.spare(in_frame, found.frames)
 
 
-async def prepare_overlay(page: Page, found: Survey, area: Rect) -> None:
+async def inside(page: Page, found: Survey, scope: int) -> Survey:
+    """The marks that lie in an element of the main frame."""
+    held = await page.main.call("marks.inside", scope)
+    keys, frames = set(held["keys"]), {page.frames.get(frame) for frame in held["frames"]}
+    kept = {
+        number: mark
+        for number, mark in found.numbered().items()
+        if (mark.key in keys if mark.frame is page.main else frames.intersection(mark.frame.lineage()))
+    }
+    return found._replace(marks=list(kept.values()), numbers=list(kept))
+
+
+async def prepare_overlay(page: Page, found: Survey, area: Rect, *, zoomed: bool) -> None:
+    """`zoomed`: the image shows the page at its present zoom, as when a phone shrinks a wide one."""
     # The text in another frame cannot be seen from the main one, which draws.
-    marks = [(mark.key if mark.frame is page.main else None, *mark.rect) for mark in found.marks]
-    await page.main.call("overlay.prepare", marks, area._asdict())
+    marks = [(n, mark.key if mark.frame is page.main else None, *mark.rect) for n, mark in found.numbered().items()]
+    await page.main.call("overlay.prepare", marks, area._asdict(), zoomed)

@@ -9,7 +9,7 @@ from som import sightings
 from som.evidence import Evidence, Part, Query
 from som.frames import Frame, Page, Rect
 from som.marks import Survey, locate
-from som.match import Candidate, History, Seen, choose
+from som.match import Candidate, Entry, History, Seen, choose
 
 
 class Node(NamedTuple):
@@ -30,6 +30,9 @@ class Numbering:
     history: History
     marked: bool = True  # Its markers are still in the document.
     nodes: dict[int, Node] = field(default_factory=dict)  # Empty if the look was taken by an earlier call.
+    highest: int = 0  # The highest number that its document has had.
+    lasting: bool = False  # Its numbers were carried over from earlier looks, so they do not go from 1 to N.
+    earlier_entries: set[Entry] = field(default_factory=set)  # What the caller had entered before this look.
 
 
 class Found(NamedTuple):
@@ -62,7 +65,8 @@ def take(page: Page, found: Survey) -> Numbering:
         for number, node in nodes.items()
         if node in sighted
     }
-    return Numbering(seen, history, nodes=nodes)
+    entered = {Entry(*entry) for reply in found.replies for entry in reply["entered"]}
+    return Numbering(seen, history, nodes=nodes, highest=len(nodes), earlier_entries=entered)
 
 
 async def evidence_on(page: Page, node: Node, history: History) -> Evidence:
@@ -76,18 +80,19 @@ async def evidence_on(page: Page, node: Node, history: History) -> Evidence:
 async def resolve(page: Page, numbering: Numbering, number: int, whole: Rect | None) -> Found | Lost:
     seen, node = numbering.seen[number], numbering.nodes.get(number)
     is_plain = not (whole or seen.twinned or seen.crowded) and node and node == Node.of(page.main, node.key)
-    if node and is_plain and await page.main.call("evidence.undisturbed", node.key, number):
+    place = None if numbering.lasting else number
+    if node and is_plain and await page.main.call("evidence.undisturbed", node.key, place):
         return Found(node, drifted=False)
     fresh = await locate(page, whole)
     survivors = await _survivors(page, numbering, number, fresh.frames)
-    standing = [Node.of(mark.frame, mark.key) for mark in fresh.marks[number - 1 : number]]
+    standing = [Node.of(mark.frame, mark.key) for mark in fresh.marks[number - 1 : number] if place]
     # Most records begin as they did. Only if none of those agrees is the whole list read.
     for query in (seen.evidence.query, seen.evidence.query._replace(lead=None)):
         sighted = await _gather(page, fresh.frames, query, [*survivors, *standing], numbering.history)
         candidates = [Candidate(evidence, [one] == survivors) for one, evidence in sighted.items()]
         if (chosen := choose(seen, candidates, numbering.history)) is not None:
             node = list(sighted)[chosen]
-            return Found(node, drifted=[node] != standing)
+            return Found(node, drifted=bool(place) and [node] != standing)
     order = dict.fromkeys(one for one in (*survivors, *standing, *sighted) if one in sighted)
     return Lost(seen, [sighted[one] for one in order])
 

@@ -28,6 +28,8 @@ def export(numbering: Numbering) -> Json:
         "used": sorted(history.used),
         "approached": sorted(history.approached),
         "changes": history.changes,
+        "highest": numbering.highest,
+        "lasting": numbering.lasting,
     }
 
 
@@ -40,7 +42,7 @@ def load(stored: Json, *, marked: bool) -> tuple[Numbering, dict[int, format1.Pr
     history = History(known=set(stored["known"]), changes={key: int(n) for key, n in stored["changes"].items()})
     if marked:
         history.used, history.approached = set(stored["used"]), set(stored["approached"])
-    return Numbering(seen, history, marked=marked), None
+    return Numbering(seen, history, marked, highest=int(stored["highest"]), lasting=bool(stored["lasting"])), None
 
 
 def is_sound(stored: Any) -> bool:

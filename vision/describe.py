@@ -23,9 +23,10 @@ class Change:
     description: str
 
 
-async def describe_change(model: Model, before: bytes, after: bytes) -> Change:
+async def describe_change(model: Model, before: bytes, after: bytes, question: str | None = None) -> Change:
+    prompt = f"{_PROMPT}\nIn the description, answer this too: {question}" if question else _PROMPT
     view = await model.prepare()
     images = [scale(decode(before, "The reference"), view).png, scale(decode(after, "The capture"), view).png]
-    reply = await ask_object(model, _PROMPT, images, _FIELDS)
+    reply = await ask_object(model, prompt, images, _FIELDS)
     description = reply.get("description")
     return Change(reply["changed"], description.strip() if isinstance(description, str) else "")

@@ -19,6 +19,8 @@ _FADED = [255 - (255 - level) * 2 // 5 for level in range(256)]
 _FRAME_MARGIN = 5
 _HATCH_STEP = 12
 _SPOT_RADIUS = 12
+_TILE = 32
+_HEAT = [level and 64 + level * 3 // 4 for level in range(256)]  # A tile with any change can be seen.
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,14 @@ class Comparison:
                 min(y + height + _FRAME_MARGIN, image.height) - 1,
             )
             draw.rectangle(frame, outline=CHANGED, width=2)
+        return encode(image)
+
+    def heatmap(self) -> bytes:
+        """The capture in pale grey, each tile the redder the more of it has changed."""
+        image = self._current.convert("L").point(_FADED).convert("RGB")
+        shares = self._changed.convert("F").reduce(_TILE).point(lambda level: level + 0.99).convert("L")
+        tiles = shares.point(_HEAT).resize((shares.width * _TILE, shares.height * _TILE), Image.Resampling.NEAREST)
+        image.paste(CHANGED, mask=tiles.crop((0, 0, *image.size)))
         return encode(image)
 
 

@@ -15,6 +15,7 @@ Edges = tuple[int, int, int, int]
 """Left, top, right, bottom, as Pillow takes them: the last two are exclusive."""
 
 MAX_PIXELS = 80_000_000
+DEFAULT_QUALITY = 85
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 
@@ -41,6 +42,16 @@ def decode(png: bytes, label: str = "The image") -> Image.Image:
 def encode(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
     image.save(buffer, "PNG", compress_level=3)
+    return buffer.getvalue()
+
+
+def convert(png: bytes, encoding: str, quality: int | None) -> bytes:
+    """`encoding` is jpeg or webp."""
+    buffer = io.BytesIO()
+    try:
+        decode(png).save(buffer, encoding, quality=quality or DEFAULT_QUALITY)
+    except (OSError, ValueError) as error:
+        raise ImageError(f"it cannot be encoded as {encoding} ({error}). Ask for a PNG.") from error
     return buffer.getvalue()
 
 

@@ -5,31 +5,30 @@ import re
 from cdp_driver.actions.runtime.camera import Camera, Paths
 from cdp_driver.actions.runtime.result import Snapshot
 from cdp_driver.actions.runtime.step import Step
-from cdp_driver.page.screenshot import extent
+from cdp_driver.actions.runtime.target import Target
 from cdp_driver.scenario.actions import Capture, Renumber
 
 LEAST_SECONDS = 10  # A short timeout is meant for the page, not for the making of an image.
 
 
 async def capture(step: Step, action: Capture) -> None:
-    path_for = step.context.files.path_for
     # The name comes from a scenario, and must not steer the path.
-    name = "_".join((f"step{step.position}", *re.findall(r"[\w-]+", action.name[:50])))
-    paths = Paths(path_for(f"{name}.png"), path_for(f"{name}_som.png"))
+    paths = Paths.named(step.context, "_".join((f"step{step.position}", *re.findall(r"[\w-]+", action.name[:50]))))
+    element = await Target(step, action.target).shown() if action.target else None
 
     async def attempt() -> Snapshot:
-        camera = await Camera.point(step.context, whole=step.options.full_page)
-        return await camera.snapshot(paths, numbered=action.numbered)
+        async with Camera.pointed(step.context, element) as camera:
+            return await camera.snapshot(paths, numbered=action.numbered)
 
-    step.extend(LEAST_SECONDS)
+    step.extend(max(LEAST_SECONDS, (step.options.capture_timeout_ms or 0) / 1000))
     step.details["snapshot"] = snapshot = await step.retry(attempt)
     step.reasons += snapshot.reasons
 
 
 async def renumber(step: Step, action: Renumber) -> None:
     async def attempt() -> None:
-        whole = (await extent(step.tab, whole=True)).area if step.options.full_page else None
-        await step.context.numbers.renew(step.tab, whole, mute=True)
+        async with Camera.pointed(step.context) as camera:
+            await camera.number(mute=True)
 
     step.extend(LEAST_SECONDS)
     await step.retry(attempt)

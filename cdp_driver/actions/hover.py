@@ -11,6 +11,8 @@ from cdp_driver.scenario.actions import Hover
 
 
 async def hover(step: Step, action: Hover) -> None:
+    if step.tab.touch:
+        raise Failure(Code.BAD_USAGE, "A phone or a tablet has no hover. Click, or leave out --appareil.")
     if action.target is None:
         assert action.offset
         step.details["under_point"] = await what_lies_at(step, action.offset)

@@ -36,7 +36,7 @@ async def click_described(step: Step, action: VisualClick) -> None:
         return step.window.position, await tab.main.call("view.scrolls")
 
     with step.handling():
-        camera = await Camera.point(context, whole=False)
+        camera = await Camera.at_viewport(context)
         camera.png, seen = await camera.picture(), await view()
     with asking_model():
         x, y = await locate(context.model, camera.png, action.description)

@@ -21,12 +21,25 @@ MINIMUM_VERSION = 140
 MINIMUM_PLAYWRIGHT_BUILD = 1187  # Playwright's own number for Chromium 140, which ends the name of its folder.
 
 
-def find_browser() -> str:
+def find_browser(*, window: bool = False) -> str:
+    """`window`: it must be able to open one, which the headless shell is not."""
+    found = _first_browser(window=window)
+    if window and is_shell(found):
+        fix = "Install a full Chromium (sudo apt-get install chromium), or name one with DIWALL_BROWSER."
+        raise Failure(Code.NO_BROWSER, f"{found} is the headless shell, which opens no window. {fix}")
+    return found
+
+
+def is_shell(executable: str) -> bool:
+    return "headless" in os.path.basename(executable)
+
+
+def _first_browser(*, window: bool) -> str:
     if named := os.environ.get("DIWALL_BROWSER"):
         if found := shutil.which(os.path.expanduser(named)):
             return os.path.abspath(found)
         raise Failure(Code.NO_BROWSER, f"DIWALL_BROWSER names {named}, which is not an executable file.")
-    for candidate in _candidates():
+    for candidate in sorted(_candidates(), key=is_shell) if window else _candidates():
         if found := shutil.which(candidate):
             return os.path.abspath(found)
     raise Failure(Code.NO_BROWSER, f"No Chromium was found. Set DIWALL_BROWSER, or run: {INSTALL}")

@@ -5,6 +5,7 @@ import shutil
 from typing import NamedTuple
 
 from cdp_driver.browser import identity
+from cdp_driver.browser.find import is_shell
 from cdp_driver.errors import Code, Failure
 from cdp_driver.files import read_file, write_file
 
@@ -12,17 +13,21 @@ SMALL_SHARED_MEMORY = 512 * 2**20
 # Chromium refuses port 1 before it connects, so services that no flag switches off send nothing.
 NOWHERE = "http://127.0.0.1:1/"
 
-HEADLESS = (
-    "--headless",
-    "--remote-debugging-pipe",  # Always: the browser ends when this pipe closes, even after SIGKILL.
-    "--disable-gpu",
-    "--hide-scrollbars",
-    "--mute-audio",
-    "--force-color-profile=srgb",
+ALWAYS = (
+    "--remote-debugging-pipe",  # The browser ends when this pipe closes, even after SIGKILL.
     "--no-first-run",
     "--no-default-browser-check",
     "--password-store=basic",
     "--use-mock-keychain",
+    "--site-per-process",
+)
+WINDOW = ("--keep-alive-for-test",)  # The session is read after the person has closed the window.
+HEADLESS = (
+    "--headless",
+    "--disable-gpu",
+    "--hide-scrollbars",
+    "--mute-audio",
+    "--force-color-profile=srgb",
     "--disable-back-forward-cache",
     "--disable-popup-blocking",
     "--disable-hang-monitor",
@@ -32,7 +37,6 @@ HEADLESS = (
     "--disable-renderer-backgrounding",
     "--disable-smooth-scrolling",
     "--allow-pre-commit-input",
-    "--site-per-process",
     "--enable-features=CDPScreenshotNewSurface",  # A capture waits for one frame, not two.
     # A desktop's pointer, so that `@media (hover)` holds.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
@@ -91,20 +95,24 @@ class Launch(NamedTuple):
     ignore_tls_errors: bool = False
     certificate: str | None = None
     still_images: bool = False
+    language: str | None = None
+    hosts: str | None = None  # The only ones that it may reach, joined by commas.
+    window: bool = False  # For a person.
 
 
 def command_line(executable: str, profile: str, launch: Launch) -> list[str]:
     """What no flag can say is written into the profile."""
     flags = [
-        *HEADLESS,
+        *ALWAYS,
+        *(WINDOW if launch.window else HEADLESS),
         *SILENT,
         f"--disable-features={','.join(UNUSED_FEATURES)}",
         f"--disable-blink-features={FILE_PICKERS}{',AutomationControlled' if launch.stealth else ''}",
         f"--user-data-dir={profile}",
         f"--window-size={launch.width},{launch.height}",
-        *identity.flags(executable, stealth=launch.stealth),
+        *identity.flags(executable, launch.language, stealth=launch.stealth),
     ]
-    if "headless" in os.path.basename(executable):
+    if is_shell(executable):
         flags.append("--incognito")  # The shell then keeps its profile in memory. Full Chromium would change more.
     else:
         write_file(os.path.join(profile, "Default", "Preferences"), PREFERENCES)
@@ -114,9 +122,14 @@ def command_line(executable: str, profile: str, launch: Launch) -> list[str]:
         flags.append("--no-sandbox")  # Chromium has no sandbox for root, and refuses to start without this.
     if os.path.isdir("/dev/shm") and shutil.disk_usage("/dev/shm").free < SMALL_SHARED_MEMORY:
         flags.append("--disable-dev-shm-usage")
-    if launch.proxy:
+    if launch.hosts is not None:
+        from cdp_driver.browser.fence import fence_flags
+
+        flags += fence_flags(launch.hosts, launch.proxy)
+    elif launch.proxy:
         flags += [f"--proxy-server={launch.proxy}", "--proxy-bypass-list=<-loopback>"]
-        # WebRTC would go round the proxy. Each kind of Chromium has its own name for the switch.
+    if launch.proxy or launch.hosts is not None:
+        # WebRTC would go round both. Each kind of Chromium has its own name for the switch.
         flags += [f"--{name}-ip-handling-policy=disable_non_proxied_udp" for name in ("webrtc", "force-webrtc")]
     if launch.ignore_tls_errors:
         flags.append("--ignore-certificate-errors")

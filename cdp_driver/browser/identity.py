@@ -4,55 +4,64 @@ import os
 import re
 import sys
 
+from cdp_driver.config.display import PHONE, TABLET, Display
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.version import VERSION
 
 PRODUCT = f"Diwall/{VERSION}"
+DEFAULT_LANGUAGE = "en-US"
+MOBILE_ENGINE = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko)"
 MAC = sys.platform == "darwin"
 PLATFORM = "Macintosh; Intel Mac OS X 10_15_7" if MAC else "X11; Linux x86_64"
 ENGINE = f"Mozilla/5.0 ({PLATFORM}) AppleWebKit/537.36 (KHTML, like Gecko)"
 
 
-def languages() -> str:
-    """The user's locale as a list of language tags, without weights: Chromium adds those."""
+def language(asked: str | None) -> str:
+    """The tag that was asked for, else that of the user's locale."""
     locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
     parts = re.match(r"([a-z]{2,3})(?:[_-]([A-Z]{2}))?(?:$|[.@])", locale)
-    if not parts:
-        return "en-US,en"
-    return f"{parts[1]}-{parts[2]},{parts[1]}" if parts[2] else parts[1]
+    return asked or ("-".join(filter(None, parts.groups())) if parts else DEFAULT_LANGUAGE)
 
 
-def flags(executable: str, *, stealth: bool) -> list[str]:
+def _languages(asked: str | None) -> str:
+    """Without weights: Chromium adds those."""
+    tag = language(asked).partition("-u-")[0]
+    return ",".join(dict.fromkeys((tag, tag.partition("-")[0])))
+
+
+def flags(executable: str, asked_language: str | None, *, stealth: bool) -> list[str]:
     """The identity of the few requests that no session sees, such as a service worker's script."""
-    common = f"--accept-lang={languages()}"
+    common = f"--accept-lang={_languages(asked_language)}"
     if not stealth:
         return [common, f"--user-agent={ENGINE} {PRODUCT}", "--enable-automation"]
     agent = _plain_agent(_ask_version(executable))
     return [common, f"--user-agent={agent}"]
 
 
-def override(product: str, *, stealth: bool) -> Json:
+def override(product: str, display: Display, *, stealth: bool) -> Json:
     """The parameters of `setUserAgentOverride`, given the browser's product, such as Chrome/156.0.8078.1."""
     version = product.rpartition("/")[2]
     brands = {"Chromium": version, "Not.A/Brand": "99.0.0.0"} | ({} if stealth else {"Diwall": VERSION})
+    desktop = "macOS" if MAC else "Linux"
     return {
-        "userAgent": _plain_agent(version) + ("" if stealth else f" {PRODUCT}"),
-        "acceptLanguage": languages(),
+        "userAgent": _plain_agent(version, display.device) + ("" if stealth else f" {PRODUCT}"),
+        "acceptLanguage": _languages(display.language),
         "userAgentMetadata": {
             "brands": [{"brand": name, "version": full.partition(".")[0]} for name, full in brands.items()],
             "fullVersionList": [{"brand": name, "version": full} for name, full in brands.items()],
-            "platform": "macOS" if MAC else "Linux",
+            "platform": "Android" if display.mobile else desktop,
             "platformVersion": "",
             "architecture": "arm" if os.uname().machine in ("arm64", "aarch64") else "x86",
             "bitness": "64",
             "model": "",
-            "mobile": False,
+            "mobile": display.device == PHONE,
         },
     }
 
 
-def _plain_agent(version: str) -> str:
-    return f"{ENGINE} Chrome/{version.partition('.')[0]}.0.0.0 Safari/537.36"
+def _plain_agent(version: str, device: str | None = None) -> str:
+    engine, mobile = (MOBILE_ENGINE, "Mobile ") if device in (PHONE, TABLET) else (ENGINE, "")
+    return f"{engine} Chrome/{version.partition('.')[0]}.0.0.0 {mobile}Safari/537.36"
 
 
 def _ask_version(executable: str) -> str:

@@ -41,7 +41,7 @@ class Launched:
     outlives_call = False
 
     def __init__(self, launch: Launch) -> None:
-        self._launch, self._executable = launch, find_browser()
+        self._launch, self._executable = launch, find_browser(window=launch.window)
         self.confined_to = snap_folder(self._executable)
         self._process: BrowserProcess | None = None
 

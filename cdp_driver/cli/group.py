@@ -6,7 +6,7 @@ import click
 
 from cdp_driver.version import VERSION
 
-COMMANDS = ("guide", "shot", "rpa", "batch", "watch", "cdp", "pages", "trace", "journal", "secrets", "doctor")
+COMMANDS = ("guide", "shot", "rpa", "batch", "watch", "cdp", "login", "pages", "trace", "journal", "secrets", "doctor")
 EXAMPLES = """\b
 Examples:
   diwall guide

@@ -5,6 +5,7 @@ import re
 import select
 import signal
 import threading
+from collections.abc import Callable
 
 import click
 import orjson
@@ -20,7 +21,8 @@ from journal.append import on_one_line
 PRINTING = threading.Lock()  # A batch prints from a thread, which a signal may leave in mid-line.
 
 
-def invoke(tool: str, arguments: list[str], interrupts: Interrupts) -> int:
+def invoke(tool: str, arguments: list[str], interrupts: Interrupts, adapt: Callable[[Json, int], Json] | None) -> int:
+    """`adapt` is given the result and the exit code, and gives what is to be printed."""
     call = Call(tool, interrupts)
     # Bytes that are not UTF-8 could be neither sent nor journalled.
     clean = [os.fsencode(argument).decode(errors="replace") for argument in arguments]
@@ -42,7 +44,7 @@ def invoke(tool: str, arguments: list[str], interrupts: Interrupts) -> int:
     try:
         result = call.finish(outcome)
         if outcome.is_printed:
-            print_line(result)
+            print_line(adapt(result, outcome.exit_code) if adapt else result)
     except Failure as unprinted:
         if unprinted.code != Code.INTERRUPTED:
             warn(f"{unprinted.message} See: diwall journal {call.id}")

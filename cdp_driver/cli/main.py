@@ -5,7 +5,7 @@ import os
 import sys
 from typing import NoReturn
 
-BROWSER_COMMANDS = ("shot", "rpa", "batch", "watch", "cdp")
+BROWSER_COMMANDS = ("shot", "rpa", "batch", "watch", "cdp", "login")
 
 
 def main() -> NoReturn:
@@ -14,6 +14,16 @@ def main() -> NoReturn:
         pass
     os.close(descriptor)
     tool, *arguments = sys.argv[1:] or [""]
+    adapt = None
+    if (name := os.path.basename(sys.argv[0])) != "diwall":
+        from cdp_driver import original
+
+        if name in original.COMMANDS:
+            tool, arguments, adapt = (
+                original.COMMANDS[name],
+                original.arguments_of(name, sys.argv[1:]),
+                original.with_original_keys,
+            )
     if tool not in BROWSER_COMMANDS:
         from cdp_driver.cli.group import diwall
 
@@ -24,4 +34,5 @@ def main() -> NoReturn:
     (interrupts := Interrupts()).listen()
     from cdp_driver.cli.invoke import invoke
 
-    os._exit(invoke(tool, arguments, interrupts))  # All is written and closed: tearing down would only cost time.
+    # All is written and closed by then: tearing down would only cost time.
+    os._exit(invoke(tool, arguments, interrupts, adapt))

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 import click
 
 from cdp_driver.config import limits
-from cdp_driver.config.options import BACKENDS, TRANSPORTS, WAIT_MODES, Options
+from cdp_driver.config.display import DEVICES, THEMES
+from cdp_driver.config.options import BACKENDS, IMAGE_FORMATS, TRANSPORTS, WAIT_MODES, Options
 from cdp_driver.output.outcome import Outcome
 
 F = TypeVar("F", bound=Callable[..., Outcome])
@@ -46,9 +47,13 @@ PERCEIVE = [
     flag("--no-capture", "no_capture", "Write no image."),
     choice("--mode", "mode", ("fast", "full"), "fast is --no-capture --a11y."),
     flag("--pleine-page", "full_page", "Capture and number the whole page, not the viewport."),
-    value("--largeur", "width", "PX", "The viewport's width, 1280 by default.", type=SIDE),
-    value("--hauteur", "height", "PX", "The viewport's height, 720 by default.", type=SIDE),
+    value("--element", "element", "SEL", "Capture this element only."),
+    choice("--format", "image_format", IMAGE_FORMATS, "Of the images; by default that of --output, else png."),
+    value("--qualite", "quality", "N", "Of a JPEG or a WebP, 85 by default.", type=click.IntRange(1, 100)),
+    flag("--reseau", "network", "List the documents, fetches and failed requests, with the start of their bodies."),
+    flag("--console", "console", "List every console message."),
     value("--output-dir", "output_dir", "DIR", "The folder for this call's files.", type=FILE),
+    flag("--dom-stats", "dom_stats", "Count the page's buttons, fields, forms, links and dialogs."),
     flag("--compact", "compact", "Give the marks as one text line each, in som_texte."),
     value(
         "--max-caracteres",
@@ -57,9 +62,19 @@ PERCEIVE = [
         "The budget of the tree, the text and each value.",
         type=click.IntRange(1),
     ),
-    value("--portee", "scope", "SEL", "Give the tree and the text of this element only."),
+    value("--portee", "scope", "SEL", "Give the tree, the text and the marks of --bref in this element only."),
     flag("--shadow-dom", "shadow_dom", "Always on.", expose_value=False),
     flag("--som-rafraichir", "refresh", "Always on.", expose_value=False),
+]
+BRIEF = [flag("--bref", "brief", "--som --compact in the fewest bytes; on a kept page, only what has changed.")]
+DISPLAY = [
+    value("--largeur", "width", "PX", "The viewport's width, 1280 by default.", type=SIDE),
+    value("--hauteur", "height", "PX", "The viewport's height, 720 by default.", type=SIDE),
+    choice("--appareil", "device", tuple(DEVICES), "A phone or a tablet has its size, a mobile layout and taps."),
+    value("--echelle", "pixel_ratio", "N", "The pixel ratio, 0.25 to 4.", type=float),
+    choice("--theme", "theme", THEMES, "The preferred colour scheme."),
+    value("--langue", "language", "TAG", "The language, such as de-DE; by default that of the locale."),
+    value("--fuseau", "timezone", "ZONE", "The time zone, such as Asia/Tokyo."),
 ]
 WAIT = [
     value(
@@ -74,10 +89,11 @@ IDENTITY = [
     flag("--ignore-tls-errors", "ignore_tls_errors", "Accept any certificate."),
     value("--certificat", "certificate", "FILE", "Trust this one PEM certificate.", type=FILE),
     value("--proxy", "proxy", "URL", "Send every request through this proxy."),
+    value("--hotes", "hosts", "A,*.B", "Let the browser reach these hosts, and no other."),
 ]
 DEBUG = [
     value("--trace", "trace", "FILE", "Write every CDP message to this file.", type=FILE),
-    flag("--trace-complet", "complete_trace", "Keep cookies and images in the trace."),
+    flag("--trace-complet", "complete_trace", "Keep cookies and images in the trace, and cookies in the HAR."),
     choice("--transport", "transport", TRANSPORTS, "By default the pipe with credentials, else the websocket."),
     value("--cdp-url", "cdp_url", "URL", "Drive a browser that is already running, and leave it running."),
     value("--intention", "intention", "TEXT", "Why, for the journal."),
@@ -103,6 +119,23 @@ STATE = [
 ]
 ACT = [
     value("--output", "output", "FILE", "The capture's file; the numbered one gets _som in its name.", type=FILE),
+    value("--pdf", "pdf", "FILE", "Print the page to this file.", type=FILE),
+    value("--har", "har", "FILE", "Write the requests, with their text bodies, as HAR 1.2.", type=FILE),
+    value(
+        "--interval-capture",
+        "capture_interval",
+        "N",
+        "Capture every N seconds of a pause or a wait.",
+        type=click.IntRange(0, limits.TIMEOUT_MS // 1000),
+    ),
+    value(
+        "--screenshot-timeout",
+        "capture_timeout_ms",
+        "MS",
+        "The bound on one capture.",
+        type=click.IntRange(1, limits.TIMEOUT_MS),
+    ),
+    flag("--no-filtre-evaluer", "unfiltered", "Accepted. Secrets stay masked.", expose_value=False),
     flag("--som-brut", "raw_numbers", "Number afresh for every action."),
     flag("--no-evaluer", "no_scripts", "Refuse evaluer and cdp actions."),
     choice("--llm", "llm", BACKENDS, "Who sees images: Ollama on this machine, or Anthropic's API."),
@@ -111,9 +144,9 @@ ACT = [
 ]
 RECORD = [
     value("--enregistrer", "record", "FILE", "Add the steps that were done to this scenario.", type=FILE),
-    flag("--dom-stats", "dom_stats", "Count the page's buttons, fields, forms, links and dialogs."),
 ]
-SHOT = [*URL, *PERCEIVE, *ACT, *WAIT, *STATE, *IDENTITY, *DEBUG]
+ALERT = [value("--ntfy-url", "alert_url", "URL", "Post one line on this ntfy topic if there is a regression.")]
+SHOT = [*URL, *PERCEIVE, *DISPLAY, *ACT, *WAIT, *STATE, *IDENTITY, *DEBUG]
 
 
 def browser_command(name: str, options: list[click.Option], examples: str) -> Callable[[F], click.Command]:

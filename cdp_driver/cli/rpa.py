@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from cdp_driver.cli.options import FILE, RECORD, SHOT, browser_command, to_options, value
+from cdp_driver.cli.options import ALERT, BRIEF, FILE, RECORD, SHOT, browser_command, to_options, value
 from cdp_driver.output.outcome import Outcome
 from cdp_driver.run.call import Call
 
@@ -23,7 +23,7 @@ EXAMPLES = """
 """
 
 
-@browser_command("rpa", [SCENARIO, *SHOT, *RECORD, *REPLAY], EXAMPLES)
+@browser_command("rpa", [SCENARIO, *BRIEF, *SHOT, *RECORD, *REPLAY, *ALERT], EXAMPLES)
 def command(call: Call, /, source: str | None, **given: Any) -> Outcome:
     """Run a scenario file. Options override the file's own keys."""
     if source is None:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from cdp_driver.cli.options import ACTIONS, FILE, SHOT, browser_command, flag, to_options, value
+from cdp_driver.cli.options import ACTIONS, ALERT, FILE, SHOT, browser_command, flag, to_options, value
 from cdp_driver.output.outcome import Outcome
 from cdp_driver.run.call import Call
 
@@ -41,6 +41,10 @@ OWN = [
     flag("--comparer", "describe", "Compare, and have a model describe the change."),
     value("--exclure-zone", "zones", "X,Y,W,H", "Leave this zone out. May repeat.", type=zone, multiple=True),
     value("--exclure", "selectors", "SEL", "Leave these elements out. May repeat.", multiple=True),
+    value("--liste", "listing", "FILE", "Watch each URL of this file, one a line.", type=FILE),
+    flag("--heatmap", "heatmap", "Also write an image of the tiles that changed."),
+    flag("--llm-en-complement", "describe_changed", "Have a model describe the change, unless the verdict is stable."),
+    value("--prompt", "question", "TEXT", "What to ask the model about the change."),
     threshold("--seuil-stable", "stable_below", 0.002, "Below this, the verdict is stable."),
     threshold("--seuil-regression", "regression_from", 0.05, "From this on, it is regression, and the exit code 1."),
 ]
@@ -51,10 +55,16 @@ EXAMPLES = """
 """
 
 
-@browser_command("watch", [*OWN, *ACTIONS, *SHOT], EXAMPLES)
-def command(call: Call, /, source: str | None, **given: Any) -> Outcome:
+@browser_command("watch", [*OWN, *ACTIONS, *SHOT, *ALERT], EXAMPLES)
+def command(call: Call, /, source: str | None, listing: str | None, **given: Any) -> Outcome:
     """Save a page's look as a reference, or compare the page with it."""
+    from cdp_driver.commands.alert import alerting
     from cdp_driver.commands.watch import WatchOptions, watch
 
     own = WatchOptions(**{key: given.pop(key) for key in WatchOptions._fields})
-    return watch(call, to_options(given), source, own)
+    options = to_options(given)
+    if listing is None:
+        return alerting(call, options.alert_url, lambda: watch(call, options, source, own))
+    from cdp_driver.commands.watch_list import watch_all
+
+    return watch_all(call, options, source, own, listing)

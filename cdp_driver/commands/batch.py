@@ -1,4 +1,4 @@
-"""`batch`: many URLs in one browser, each in a context of its own."""
+"""`batch`: many URLs in one browser, each in a context of its own unless they are to share one."""
 
 import os
 import re
@@ -16,10 +16,14 @@ from cdp_driver.run.plan import Needs
 COMMENT = re.compile(r"(?:^|\s)#")  # Within a URL, # starts a fragment.
 
 
-def capture_all(call: Call, options: Options, source: str, jobs: int, emit: Callable[[Json], None]) -> Outcome:
+def capture_all(
+    call: Call, options: Options, source: str, jobs: int, emit: Callable[[Json], None], *, shared: bool
+) -> Outcome:
+    if options.resume_session is not None and not shared:
+        raise Failure(Code.BAD_USAGE, "A batch resumes a session only with --contexte-partage.")
     with call.interrupts.stopping_at_once():
         urls = read_urls(source)
-    plan = call.plan(options, (), source, Needs(url=False, other_urls=urls))
+    plan = call.plan(options, (), source, Needs(url=False, other_urls=urls))._replace(shares_context=shared)
     if 0 < (cap := plan.settings.max_pages) < len(urls):
         message = f"{source} lists {len(urls)} URLs, and navigation.max_pages_par_run (DIWALL_CONF) allows {cap}."
         raise Failure(Code.BAD_USAGE, message)

@@ -1,8 +1,9 @@
-"""The workers of a batch: each takes the next URL, visits it in a context of its own, and prints its line."""
+"""The workers of a batch: each takes the next URL, visits it in a window of its own, and prints its line."""
 
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import AsyncExitStack, nullcontext
 from functools import partial
 
 import trio
@@ -31,13 +32,29 @@ class Workers:
         self._suspects: deque[tuple[int, str]] = deque()  # They were open together when the browser was lost.
         self._printing = trio.Lock()
         self._next_start = 0.0
+        self._context: Json | None = None  # The shared one.
+        self._tab_session = plan.session
+        self._unrestored: tuple[str, ...] = ()
         self.bar = tqdm(total=len(urls), unit="page", disable=None, leave=False)
 
     async def run(self, chromium: Chromium) -> bool:
         """True if the browser was lost before the end. The suspects are then tried alone, to find whose fault it is."""
-        await self._work(chromium, self._suspects, alone=True)
-        await gather(lambda _: self._work(chromium, self._waiting, alone=self._jobs == 1), range(self._jobs))
+        async with AsyncExitStack() as stack:
+            if self._plan.shares_context:
+                self._context = await stack.enter_async_context(chromium.new_context())
+                await self._resume_session(chromium, self._context)
+            await self._work(chromium, self._suspects, alone=True)
+            await gather(lambda _: self._work(chromium, self._waiting, alone=self._jobs == 1), range(self._jobs))
         return bool(self._suspects or self._waiting)
+
+    async def _resume_session(self, chromium: Chromium, context: Json) -> None:
+        if session := self._plan.session:
+            from cdp_driver.session.transfer import own_to_a_tab, restore_state
+
+            async with chromium.window_in(context) as window:
+                path = self._plan.options.resume_session or ""
+                self._unrestored = await restore_state(window, session, path, replace=True)
+            self._tab_session = own_to_a_tab(session)
 
     async def _work(self, chromium: Chromium, queue: deque[tuple[int, str]], *, alone: bool) -> None:
         while queue and not chromium.root.ended:
@@ -69,8 +86,12 @@ class Workers:
     async def _visit(self, chromium: Chromium, index: int, url: str) -> Outcome:
         visit, failure = None, None
         try:
-            plan, own_path = self._plan._replace(url=to_url(url)), partial(self._path_for, index)
-            async with chromium.isolated_window() as window:
+            plan = self._plan._replace(url=to_url(url), session=self._tab_session)
+            own_path, shared = partial(self._path_for, index), self._context
+            async with (
+                nullcontext(shared) if shared else chromium.new_context() as context,
+                chromium.window_in(context) as window,
+            ):
                 visit = Visit(plan, window, self._call.redactor, own_path, outlives_call=self._outlives_call)
                 await visit.run()
         except Exception as error:
@@ -78,7 +99,8 @@ class Workers:
             if not visit and failure.code == Code.TIMED_OUT:
                 chromium.root.connection.close("it no longer opens tabs")
         outcome = visit.outcome() if visit else Outcome()
-        return outcome._replace(failure=failure, batch_item=BatchItem(index, url))
+        session = outcome.session._replace(unrestored=self._unrestored)
+        return outcome._replace(failure=failure, session=session, batch_item=BatchItem(index, url))
 
     def _path_for(self, index: int, name: str) -> str:
         return path_for(self._call, self._plan, f"{index}_{name}")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import orjson
 
 from cdp_driver.addresses import for_journal, page_of
+from cdp_driver.config.display import Display
 from cdp_driver.config.settings import references_folder
 from cdp_driver.errors import Code, Failure
 from cdp_driver.files import read_file, replace_file
@@ -21,6 +22,7 @@ class Reference(NamedTuple):
     png: bytes
     zones: list[Zone]  # Where the excluded elements stood when it was saved.
     url: str | None = None  # As the journal keeps it.
+    display: Display | None = None  # None if the image is a file of the caller's.
 
 
 def path_of(name: str | None, url: str | None) -> str:
@@ -38,8 +40,9 @@ def path_of(name: str | None, url: str | None) -> str:
     return os.path.abspath(os.path.join(references_folder(), name, "reference.png"))
 
 
-def save(path: str, png: bytes, url: str, zones: list[Zone]) -> None:
-    replace_file(_notes_of(path), orjson.dumps({"format": FORMAT, "url": for_journal(url), "zones": zones}))
+def save(path: str, png: bytes, url: str, zones: list[Zone], display: Display) -> None:
+    notes = {"format": FORMAT, "url": for_journal(url), "zones": zones, "display": display.written()}
+    replace_file(_notes_of(path), orjson.dumps(notes))
     replace_file(path, png)
 
 
@@ -56,8 +59,10 @@ def load(path: str, *, saved: bool) -> Reference:
         if content["format"] != FORMAT:
             raise ValueError
         zones = [(float(x), float(y), float(w), float(h)) for x, y, w, h in content["zones"]]
-        return Reference(path, png, zones, str(content["url"]))
-    except (ValueError, KeyError, TypeError):
+        return Reference(
+            path, png, zones, str(content["url"]), Display.read(content.get("display", {}), Code.BAD_USAGE)
+        )
+    except (ValueError, KeyError, TypeError, AttributeError):
         raise Failure(Code.BAD_USAGE, f"{notes} is damaged, or of another format. Save the reference again.") from None
 
 

@@ -9,10 +9,13 @@ from cdp_driver.run.plan import Needs, Plan
 
 
 def shoot(call: Call, options: Options, source: str | None) -> Outcome:
+    if options.alert_url is not None and not options.baseline:
+        raise Failure(Code.BAD_USAGE, "--ntfy-url tells of a regression, so it needs --replay-verifier.")
     if options.record or options.checkpoint or options.save_baseline or options.baseline:
+        from cdp_driver.commands.alert import alerting
         from cdp_driver.commands.replay import shoot_unattended
 
-        return shoot_unattended(call, options, source)
+        return alerting(call, options.alert_url, lambda: shoot_unattended(call, options, source))
     return _carry_out(call, call.plan_scenario(options, source, Needs()))
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from cdp_driver.addresses import for_journal
 from cdp_driver.commands import references
 from cdp_driver.commands.references import Reference, Zone
+from cdp_driver.config.display import Display
 from cdp_driver.config.options import Options
 from cdp_driver.errors import Code, Failure
 from cdp_driver.output.outcome import Comparison, Outcome
@@ -30,6 +31,9 @@ class WatchOptions(NamedTuple):
     selectors: tuple[str, ...]
     stable_below: float
     regression_from: float
+    heatmap: bool
+    describe_changed: bool  # A model is asked only if the verdict is not stable.
+    question: str | None
 
 
 def watch(call: Call, options: Options, source: str | None, own: WatchOptions) -> Outcome:
@@ -38,9 +42,13 @@ def watch(call: Call, options: Options, source: str | None, own: WatchOptions) -
     if own.stable_below > own.regression_from:
         stable, regression = own.stable_below, own.regression_from
         raise Failure(Code.BAD_USAGE, f"--seuil-stable ({stable}) is above --seuil-regression ({regression}).")
+    if own.question is not None and not (own.describe or own.describe_changed):
+        raise Failure(Code.BAD_USAGE, "--prompt is put to a model, so it needs --comparer or --llm-en-complement.")
     if not options.capture:
         raise Failure(Code.BAD_USAGE, "watch needs a capture, so it takes neither --no-capture nor --mode fast.")
-    plan = call.plan_scenario(options, source, Needs(model=own.describe, still_images=True))
+    plan = call.plan_scenario(
+        options, source, Needs(model=own.describe or (own.describe_changed and not own.save), still_images=True)
+    )
     path = (
         os.path.abspath(own.compare_pixels)
         if own.compare_pixels
@@ -54,6 +62,13 @@ def watch(call: Call, options: Options, source: str | None, own: WatchOptions) -
 
         outcome = visit_page(call, plan, browser, watcher.run)
     return outcome._replace(comparison=watcher.comparison)
+
+
+def _display_changes(saved: Display, asked: Display) -> str:
+    """A size that differs is left to the comparison, which refuses it."""
+    before, now = (display.complete()._replace(width=None, height=None).written() for display in (saved, asked))
+    differing = (key for key in before | now if before.get(key) != now.get(key))
+    return ", ".join(f"--{key} was {before.get(key, 'not given')}" for key in differing)
 
 
 class Watcher:
@@ -77,14 +92,17 @@ class Watcher:
         zones: list[Zone] = [(x - 1, y - 1, width + 2, height + 2) for x, y, width, height in boxes]
         self.comparison = self.comparison._replace(reference=self._path)
         if reference is None:
-            references.save(self._path, camera.png, url, zones)
+            references.save(self._path, camera.png, url, zones, visit.plan.options.display)
             return
         if reference.url not in (None, for_journal(url)):
             self._caution(f"The reference was saved from another address, {reference.url}.")
+        if reference.display and (changes := _display_changes(reference.display, visit.plan.options.display)):
+            self._caution(f"The reference was saved with another display: {changes}.")
         # An excluded element may have stood elsewhere in the reference.
         zones += [*self._own.zones, *(reference.zones if self._own.selectors else ())]
         self._compare(reference.png, camera.png, zones, visit.context.files)
-        if self._own.describe and visit.plan.model:
+        asked = self._own.describe or (self._own.describe_changed and self.comparison.verdict != "stable")
+        if asked and visit.plan.model:
             await self._describe(reference.png, camera.png, zones, visit.plan.model)
 
     def _caution(self, reason: str) -> None:
@@ -122,6 +140,9 @@ class Watcher:
             picture=files.save_capture(files.path_for("diff.png"), difference.picture()),
             regions=difference.regions,
         )
+        if self._own.heatmap:
+            heatmap = files.save_capture(files.path_for("heatmap.png"), difference.heatmap())
+            self.comparison = self.comparison._replace(heatmap=heatmap)
 
     def _verdict(self, ratio: float) -> Literal["stable", "drift", "regression"]:
         if not ratio or ratio < self._own.stable_below:
@@ -134,5 +155,5 @@ class Watcher:
         from vision.paint import mask
 
         with asking_model():
-            change = await describe_change(model, mask(before, zones), mask(after, zones))
+            change = await describe_change(model, mask(before, zones), mask(after, zones), self._own.question)
         self.comparison = self.comparison._replace(description=(change.changed, change.description))

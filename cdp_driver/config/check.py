@@ -11,6 +11,8 @@ RANGES = {
     "width": limits.VIEWPORT_SIDE,
     "height": limits.VIEWPORT_SIDE,
     "timeout_ms": (1, limits.TIMEOUT_MS),
+    "capture_interval": (0, limits.TIMEOUT_MS // 1000),
+    "capture_timeout_ms": (1, limits.TIMEOUT_MS),
     "quality": (1, 100),
     "keep_seconds": (1, limits.LONGEST_KEPT_SECONDS),
     "resume_at": (0, limits.SCENARIO_ACTIONS),

@@ -3,23 +3,37 @@
 import os
 import re
 
-from cdp_driver.config.options import Options
+from cdp_driver.config import limits
+from cdp_driver.config.options import SUFFIXES, Options
 from cdp_driver.errors import Code, Failure
 
-OTHER_FORMATS = (".jpg", ".jpeg", ".webp", ".gif", ".pdf")
+OTHER_FORMATS = (".gif", ".pdf", ".avif", ".bmp", ".svg", ".tif", ".tiff")
 
 
 def check_combination(options: Options, source: str | None) -> None:
     """`source` is the file that the scenario, or a batch's URLs, came from."""
     at_launch = options.proxy or options.certificate or options.ignore_tls_errors or options.transport == "pipe"
     named = *named_paths(options), options.secrets, options.certificate, options.cdp_url
+    suffix = os.path.splitext(options.output or "")[1].lower()
+    (width, height), ratio = options.viewport, options.display.ratio
     clashes = {
         "An option that names a file or a browser is empty, as an unset variable is": "" in named,
         "--proxy, --certificat, --ignore-tls-errors and the pipe are set when a browser starts, so --cdp-url "
         "cannot take them": options.cdp_url and at_launch,
         "--output asks for an image, and --no-capture for none": options.output and not options.capture,
-        "A capture is a PNG, and --output names another format": (options.output or "").lower().endswith(OTHER_FORMATS),
-        "--trace-complet needs --trace FILE": options.complete_trace and not options.trace,
+        "--output takes a .png, .jpg or .webp file. For a PDF, use --pdf": suffix in OTHER_FORMATS,
+        "--format and the name given to --output differ": SUFFIXES.get(suffix, options.encoding) != options.encoding,
+        "--qualite needs a JPEG or a WebP: see --output and --format": options.quality and options.encoding == "png",
+        "--element and --pleine-page each say what to capture": options.element is not None and options.full_page,
+        "--element is empty, as an unset variable is": options.element == "",
+        f"At this size and --echelle, an image is past the limit of {limits.PAGE_PIXELS // 10**6} million pixels": (
+            ratio > 1 and width * height * ratio**2 > limits.PAGE_PIXELS
+        ),
+        "--bref keeps numbers from one look to the next, and --som-brut counts afresh": (
+            options.brief and options.keep_page and options.raw_numbers
+        ),
+        "--trace-complet needs --trace FILE or --har FILE": options.complete_trace
+        and not (options.trace or options.har),
         "--garder-page takes a name of 1 to 64 letters, digits, dots, dashes and underscores": (
             options.keep_page is not None and not re.fullmatch(r"\w[\w.-]{0,63}", options.keep_page)
         ),
@@ -58,7 +72,14 @@ def _reread_files(options: Options) -> list[str]:
 def written_files(options: Options) -> list[str]:
     return [
         path
-        for path in (options.output, options.trace, options.save_session, *_reread_files(options))
+        for path in (
+            options.output,
+            options.pdf,
+            options.har,
+            options.trace,
+            options.save_session,
+            *_reread_files(options),
+        )
         if path is not None
     ]
 

@@ -20,6 +20,7 @@ LIST_ITEMS = 50  # Console errors, script errors, dialogs and downloads in one r
 RECORDED_REQUESTS = 10_000  # For --reseau and --har.
 RECORDED_BODY_BYTES = 16 * 2**20
 RECORDED_BYTES = 256 * 2**20
+NEW_TEXT = 600  # Characters of `texte_nouveau`.
 KEPT_PAGES = 8
 KEPT_SECONDS, LONGEST_KEPT_SECONDS = 600, 14_400
 RETENTION_DAYS = 7

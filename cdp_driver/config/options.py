@@ -1,5 +1,6 @@
 """What a caller can ask of one call. The command line and the Python API both come down to this."""
 
+import os
 from typing import Literal, NamedTuple
 
 from cdp_driver.config.display import KEYS, Display
@@ -9,6 +10,7 @@ TRANSPORTS = ("websocket", "pipe")
 WAIT_MODES = ("auto", "load", "domcontentloaded", "networkidle")
 BACKENDS = ("local", "claude")
 IMAGE_FORMATS = ("png", "jpeg", "webp")
+SUFFIXES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}
 
 
 class Options(NamedTuple):
@@ -83,6 +85,24 @@ class Options(NamedTuple):
     save_baseline: str | None = None
     baseline: str | None = None
     dom_stats: bool = False
+    # Operators
+    hosts: str | None = None
+    alert_url: str | None = None
+    capture_interval: int | None = None
+    capture_timeout_ms: int | None = None
+
+    @property
+    def encoding(self) -> str:
+        """One of IMAGE_FORMATS."""
+        return self.image_format or SUFFIXES.get(os.path.splitext(self.output or "")[1].lower(), "png")
+
+    @property
+    def image_suffix(self) -> str:
+        return next(suffix for suffix, encoding in SUFFIXES.items() if encoding == self.encoding)
+
+    def showing(self, weaker: Display) -> "Options":
+        """With that display, where these options say nothing of it."""
+        return self._replace(**self.display.over(weaker)._asdict())
 
     @property
     def display(self) -> Display:

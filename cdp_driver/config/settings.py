@@ -16,6 +16,8 @@ class Settings(NamedTuple):
     action_delay_ms: int = 0
     max_pages: int = 0
     max_actions: int = 0
+    hosts: tuple[str, ...] | None = None
+    ntfy_url: str | None = None
 
 
 KEYS: dict[str, tuple[str, Any]] = {
@@ -25,7 +27,11 @@ KEYS: dict[str, tuple[str, Any]] = {
     "navigation.min_action_delay_ms": ("action_delay_ms", int),
     "navigation.max_pages_par_run": ("max_pages", int),
     "navigation.max_actions_par_run": ("max_actions", int),
+    "navigation.hotes_autorises": ("hosts", list),
+    "ntfy.url": ("ntfy_url", str),
 }
+PATHS = ("secrets_dir", "encrypted_dir", "journal")
+KINDS = {str: "a text", int: "a whole number, 0 or more", list: "a list of texts"}
 
 
 def settings() -> Settings:
@@ -44,6 +50,12 @@ def default_journal_path() -> str:
 def secrets_folder() -> str:
     named = os.environ.get("DIWALL_SECRETS_DIR") or settings().secrets_dir
     return os.path.abspath(named or _xdg("XDG_CONFIG_HOME", "~/.config", "secrets"))
+
+
+def ntfy_server() -> str:
+    if not (url := os.environ.get("DIWALL_NTFY_URL") or settings().ntfy_url):
+        raise Failure(Code.BAD_USAGE, "No ntfy server is named. Set DIWALL_NTFY_URL, or the setting ntfy.url.")
+    return url
 
 
 def references_folder() -> str:
@@ -79,9 +91,16 @@ def _load(path: str) -> Settings:
         if key not in KEYS:
             raise refuse(f"has the unknown key {key}; the keys are {', '.join(KEYS)}")
         name, kind = KEYS[key]
-        if type(value) is not kind or (kind is int and value < 0):
-            raise refuse(f"must give {key} as {'a path' if kind is str else 'a whole number, 0 or more'}")
-        if kind is str:
+        if not _is_of_kind(value, kind):
+            raise refuse(f"must give {key} as {'a path' if name in PATHS else KINDS[kind]}")
+        if name in PATHS:
             value = os.path.join(os.path.dirname(os.path.abspath(path)), os.path.expanduser(value))
-        chosen = chosen._replace(**{name: value})
+        fields: Json = {name: tuple(value) if kind is list else value}
+        chosen = chosen._replace(**fields)
     return chosen
+
+
+def _is_of_kind(value: Any, kind: type) -> bool:
+    if kind is list:
+        return isinstance(value, list) and all(isinstance(item, str) for item in value)
+    return type(value) is kind and not (isinstance(value, int) and value < 0)

@@ -7,7 +7,7 @@ from cdp_driver.errors import Failure
 
 if TYPE_CHECKING:
     from cdp_driver.actions.runtime.numbers import Resolution
-    from cdp_driver.actions.runtime.result import Snapshot, StepResult
+    from cdp_driver.actions.runtime.result import Snapshot, StepResult, TimedCapture
     from cdp_driver.page.downloads import SavedFile
     from cdp_driver.page.network import Response
     from cdp_driver.page.settle.arrival import Lack
@@ -38,6 +38,7 @@ class Receipt(NamedTuple):
     journal_fault: str | None = None
     trace_fault: str | None = None
     kept: KeptReport | None = None
+    brief: bool = False
 
 
 class OpenTab(NamedTuple):
@@ -62,6 +63,7 @@ class PageState(NamedTuple):
     console_flooded: bool
     silent_frames: bool
     tabs_refused: int
+    hosts_refused: tuple[str, ...]
     # Of the current tab, if there still is one.
     url: str | None = None
     response: "Response | None" = None
@@ -80,6 +82,15 @@ class SignIn(NamedTuple):
     doubt: str | None  # Why the page does not look signed in.
 
 
+class News(NamedTuple):
+    """What a brief look shows that the last one on this kept page did not."""
+
+    changed: frozenset[int]
+    gone: tuple[int, ...]
+    text: str
+    same_title: bool
+
+
 class Look(NamedTuple):
     title: str = ""
     sign_in: SignIn | None = None  # None if no indicator was given.
@@ -89,6 +100,7 @@ class Look(NamedTuple):
     kept_navigating: bool = False
     lack: "Lack | None" = None
     counts: dict[str, int] | None = None  # Of the page's elements, by kind.
+    news: News | None = None
 
 
 class Evaluated(NamedTuple):
@@ -124,6 +136,22 @@ class ModelUse(NamedTuple):
     remote: bool
 
 
+class Inspected(NamedTuple):
+    """What `--reseau`, `--console` and `--har` add."""
+
+    requests: Excerpt | None = None
+    messages: Excerpt | None = None
+    har: str | None = None
+    reasons: tuple[str, ...] = ()
+
+
+class Login(NamedTuple):
+    url: str | None
+    cookies: int
+    origins: int
+    hosts_refused: tuple[str, ...]
+
+
 class Replay(NamedTuple):
     """What a recording and a checkpoint add."""
 
@@ -145,6 +173,7 @@ class Comparison(NamedTuple):
     verdict: Literal["stable", "drift", "regression", "viewport_mismatch"] | None = None
     ratio: float | None = None
     picture: str | None = None
+    heatmap: str | None = None
     regions: Sequence[object] = ()
     description: tuple[bool, str] | None = None  # Whether a model sees a change, and its words.
     reasons: tuple[str, ...] = ()
@@ -177,6 +206,11 @@ class Outcome(NamedTuple):
     reply: object = None  # To the one command of `cdp`.
     batch_item: BatchItem | None = None
     batch_totals: BatchTotals | None = None
+    timed_captures: "tuple[TimedCapture, ...]" = ()
+    pdf: str | None = None
+    inspected: Inspected = Inspected()
+    login: Login | None = None
+    parts: "tuple[tuple[Outcome, Receipt], ...]" = ()  # One for each URL of `watch --liste`.
 
     @property
     def failed_writes(self) -> int:

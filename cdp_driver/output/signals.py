@@ -67,6 +67,7 @@ def _cautions(outcome: Outcome, page: PageState, redact: Redact) -> Iterator[str
     yield from _session_cautions(outcome.session)
     yield from outcome.comparison.reasons
     yield from outcome.replay.reasons
+    yield from outcome.inspected.reasons
 
 
 def _page_cautions(page: PageState) -> Iterator[str]:

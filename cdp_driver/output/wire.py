@@ -9,7 +9,18 @@ import orjson
 from cdp_driver.addresses import for_journal
 from cdp_driver.config import limits
 from cdp_driver.errors import Failure, Json
-from cdp_driver.output.outcome import Comparison, Difference, Excerpt, KeptReport, Outcome, PageState, Receipt
+from cdp_driver.output.outcome import (
+    Comparison,
+    Difference,
+    Excerpt,
+    KeptReport,
+    Login,
+    News,
+    Outcome,
+    PageState,
+    Receipt,
+    SessionReport,
+)
 from cdp_driver.output.signals import CAP_SETTINGS, assess, unanswered_challenge
 from cdp_driver.secrets.redaction import Redactor
 from cdp_driver.text import cut
@@ -86,6 +97,7 @@ MARK = {
 OWN_WORDS = frozenset(
     (
         *("capture", "capture_som", "chemin", "image_diff", "reference", "session", "enregistrement"),
+        *("pdf", "har", "image_heatmap", "reseau_fichier", "console_fichier", "som_partis"),
         *("a11y_tree_fichier", "texte_page_fichier", "valeur_fichier"),
         *(
             "erreur",
@@ -100,17 +112,22 @@ OWN_WORDS = frozenset(
         ),
     )
 )
+LISTS = ("diffs", "reseau", "console")  # They were asked for, so an empty one is an answer.
 PAGE_DATA = frozenset(("valeur", "resultat"))  # Here even the keys come from the page.
 
 
 def result(outcome: Outcome, receipt: Receipt, redactor: Redactor) -> Json:
     """In order, masked, and without the keys that have nothing to say."""
     whole = _Writer(redactor).result(outcome, receipt)
+    if receipt.brief:
+        from cdp_driver.output.brief import abridged
+
+        whole = abridged(whole, outcome.look.news)
     telling = {
-        key: item for key, item in whole.items() if item not in (None, "", [], {}) or (key, item) == ("diffs", [])
+        key: item for key, item in whole.items() if item not in (None, "", [], {}) or (key in LISTS and item == [])
     }
     shown: Json = masked(telling, redactor)
-    return shown
+    return shown | _telling(resultats=[result(*part, redactor) for part in outcome.parts])
 
 
 def masked(value: Any, redactor: Redactor) -> Any:
@@ -159,7 +176,7 @@ def journal_line(outcome: Outcome, receipt: Receipt, redactor: Redactor) -> Json
         line["actions"] = list(receipt.actions)
     if totals:
         line |= {"urls": totals.urls, "echecs": len(totals.failures)} | _telling(captures=list(outcome.captures))
-    if outcome.page:
+    if outcome.page or outcome.parts:
         line |= {"captures": list(outcome.captures), "modeles": _models(outcome)}
     return line | _telling(verdict=outcome.comparison.verdict)
 
@@ -182,6 +199,8 @@ class _Writer:
             transport=receipt.transport,
             stealth_actif=receipt.stealth,
             page_gardee=receipt.kept and _kept(receipt.kept),
+            hotes_refuses=list(source.hosts_refused) if (source := page or outcome.login) else None,
+            session_incomplete=list(outcome.session.missed[: limits.LIST_ITEMS]),
             trace_erreur=receipt.trace_fault,
             journal_erreur=receipt.journal_fault,
         )
@@ -191,6 +210,8 @@ class _Writer:
             **({"index": item.position, "url": item.url} if item else {}),
             "resultat": outcome.reply,
             **(self._visit(outcome, page, receipt) if page else {}),
+            **(_login(outcome.login, outcome.session) if outcome.login else {}),
+            **({"verdict": outcome.comparison.verdict} if outcome.parts else {}),
             "duree_ms": receipt.duration_ms,
             "boussole": compass | (self._compass(outcome, page, receipt) if page else {}),
         }
@@ -205,10 +226,18 @@ class _Writer:
             **(self._stopped_step(stopped) if stopped else {}),
             "http_status": page.response and page.response.status,
             "url_finale": page.url and self._short(page.url, LONGEST_URL),
-            **(self._snapshot(look.snapshot) if look.snapshot else {}),
+            **(self._snapshot(look.snapshot, look.news) if look.snapshot else {}),
+            "pdf": outcome.pdf,
             **_excerpt("a11y_tree", look.tree),
             **_excerpt("texte_page", look.text),
             "dom_stats": _counts(outcome),
+            "stream_captures": [
+                {"action_index": one.position, "t_ms": one.elapsed_ms, "chemin": one.path}
+                for one in outcome.timed_captures
+            ],
+            **_excerpt("reseau", outcome.inspected.requests),
+            **_excerpt("console", outcome.inspected.messages),
+            "har": outcome.inspected.har,
             "session": outcome.session.path,
             "enregistrement": outcome.replay.recording,
             **_comparison(outcome.comparison),
@@ -257,7 +286,6 @@ class _Writer:
             auth_status=sign_in and ("inactive" if sign_in.doubt else "active"),
             ecritures_echouees=outcome.failed_writes,
             http_auth_requise=bool(unanswered_challenge(page)),
-            session_incomplete=list(outcome.session.missed[: limits.LIST_ITEMS]),
             respect=counts | signals | {"duree_totale_ms": receipt.duration_ms},
         )
 
@@ -318,7 +346,7 @@ class _Writer:
     def _brief(self, brief: Mapping[str, str]) -> Json:
         return {word: self._short(brief[key], 80) for key, word in BRIEF.items() if brief.get(key)}
 
-    def _snapshot(self, snapshot: "Snapshot") -> Json:
+    def _snapshot(self, snapshot: "Snapshot", news: News | None = None) -> Json:
         written = _telling(capture=snapshot.path, capture_som=snapshot.numbered_path)
         if snapshot.controls is None:
             return written
@@ -331,7 +359,9 @@ class _Writer:
         for facts in shown.values():
             if "value" in facts:  # Once it is part of a line, a short secret can no longer be told from other text.
                 facts["value"] = self._redactor.data(facts["value"])
-        return written | {"som_texte": wording.compact(shown, budget=len(orjson.dumps(marks)) // 3)}
+        lines = wording.compact(shown, budget=len(orjson.dumps(marks)) // 3).split("\n") if shown else []
+        told = (line for number, line in zip(shown, lines, strict=True) if not news or number in news.changed)
+        return written | {"som_texte": "\n".join(told)}
 
     def _short(self, text: str, length: int = LONGEST_MESSAGE) -> str:
         return cut(self._redactor.text(text), length)
@@ -361,9 +391,14 @@ def _comparison(comparison: Comparison) -> Json:
         "diffs": None if comparison.differences is None else [_difference(one) for one in comparison.differences],
         "taux_diff": comparison.ratio,
         "image_diff": comparison.picture,
+        "image_heatmap": comparison.heatmap,
         "zones_diff": list(comparison.regions),
         "analyse": described and {"changement": described[0], "description": described[1]},
     }
+
+
+def _login(login: Login, session: SessionReport) -> Json:
+    return {"url_finale": login.url, "session": session.path, "cookies": login.cookies, "origines": login.origins}
 
 
 def _kept(kept: KeptReport) -> Json:

@@ -5,13 +5,13 @@ from contextlib import asynccontextmanager
 
 import trio
 
-from cdp_driver.browser import identity
 from cdp_driver.browser.find import check_version
 from cdp_driver.browser.link import START_SECONDS
 from cdp_driver.browser.source import BrowserSource
 from cdp_driver.errors import Code, Failure, Json
-from cdp_driver.page.window import AUTO_ATTACH, TabSetup, Window, release_worker
-from cdp_driver.protocol.connection import Connection
+from cdp_driver.page.emulation import Emulator
+from cdp_driver.page.window import AUTO_ATTACH, TabSetup, Window
+from cdp_driver.protocol.connection import Connection, Session
 from cdp_driver.tasks import Bell, within
 
 TAB_SECONDS = 60
@@ -21,8 +21,10 @@ class Chromium:
     def __init__(self, connection: Connection, setup: TabSetup, product: str) -> None:
         check_version(product)
         self.root, self.setup, self.product = connection.root, setup, product
-        self._agent = identity.override(product, stealth=setup.stealth)
-        self._windows: dict[str | None, Window] = {}  # By browser context; None is the default one.
+        self._emulator = Emulator(setup.display, product, sized=setup.sized, stealth=setup.stealth)
+        self._windows: list[Window] = []
+        self._contexts: set[str] = set()  # Those made here.
+        self._unclaimed: dict[str, Session] = {}  # A tab is announced before the reply that says who asked for it.
         self._only: str | None = None
         self._attaching = False
         self._bell = Bell()
@@ -48,7 +50,7 @@ class Chromium:
     async def first_window(self, target: str | None = None, seconds: float = TAB_SECONDS) -> Window:
         """The browser's first tab, which saves opening another; or, in a browser of the caller's, that target."""
         self._only = target
-        window = self._new_window(None)
+        window = self._default_window()
         doubt = ": a dialog may be open in it, or a script may keep it busy" if target else ""
         with within(seconds, f"the browser's tab to answer{doubt}"):
             await self.root.send("Target.setAutoAttach", AUTO_ATTACH)
@@ -56,64 +58,89 @@ class Chromium:
 
     def resumed_window(self, attachments: list[Json]) -> Window:
         """The window that an earlier call left. Nothing may be awaited before, or events that wait would be lost."""
-        window = self._new_window(None)
+        window = self._default_window()
         for one in attachments:
             self.root.connection.resume(one["parent"], one["sessionId"], one["targetInfo"])
         return window
 
     @asynccontextmanager
-    async def isolated_window(self) -> AsyncIterator[Window]:
+    async def new_context(self) -> AsyncIterator[Json]:
+        """Gives what names it in a command."""
         if not self._attaching:
             self._attaching = True
             self.root.send("Target.setAutoAttach", AUTO_ATTACH)
         with within(TAB_SECONDS, "the browser to make a context"):
             context = await self.root.send("Target.createBrowserContext", {"disposeOnDetach": True})
         try:
-            window = self._new_window(context["browserContextId"])
+            self._contexts.add(context["browserContextId"])
+            self._set_up_context(context)
+            yield context
+        finally:
+            self._contexts.discard(context["browserContextId"])
+            self.root.send("Target.disposeBrowserContext", context)
+
+    @asynccontextmanager
+    async def window_in(self, context: Json) -> AsyncIterator[Window]:
+        """A context may have several. Each is a window of the browser too, since a tab behind another is not drawn."""
+        window = Window(self.root, self.setup, self._emulator, context)
+        self._windows.append(window)
+        try:
             with within(TAB_SECONDS, "the browser to open a tab"):
-                await self.root.send("Target.createTarget", {"url": "about:blank", **context})
+                asked = {"url": "about:blank", "newWindow": True, **context}
+                target = (await self.root.send("Target.createTarget", asked))["targetId"]
+                await self._bell.until(lambda: target in self._unclaimed or self.root.ended)
+                if session := self._unclaimed.pop(target, None):
+                    window.adopt(session.target, session)
                 await self._ready(window)
             yield window
         finally:
-            self._windows.pop(context["browserContextId"], None)
-            self.root.send("Target.disposeBrowserContext", context)
+            self._windows.remove(window)
+            for tab in window.open_tabs:
+                self.root.send("Target.closeTarget", {"targetId": tab.id})
 
-    def _new_window(self, context: str | None) -> Window:
-        self._windows[context] = Window(self.root, self.setup, self._agent)
+    def _default_window(self) -> Window:
+        self._windows.append(window := Window(self.root, self.setup, self._emulator, {}))
+        if not self.setup.attended:
+            self._set_up_context({})
+        return window
+
+    def _set_up_context(self, context: Json) -> None:
         behaviour = {"behavior": "allowAndName", "downloadPath": self.setup.download_folder, "eventsEnabled": True}
-        scope = {"browserContextId": context} if context else {}
-        self.root.send("Browser.setDownloadBehavior", behaviour | scope)
+        self.root.send("Browser.setDownloadBehavior", behaviour | context)
         # As in a person's browser, a click may write to the clipboard. Nothing may read it.
-        self.root.send(
-            "Browser.setPermission", {"permission": {"name": "clipboard-write"}, "setting": "granted"} | scope
-        )
-        return self._windows[context]
+        permission = {"permission": {"name": "clipboard-write"}, "setting": "granted"}
+        self.root.send("Browser.setPermission", permission | context)
 
     async def _ready(self, window: Window) -> Window:
         await self._bell.until(lambda: window.ready or self.root.ended)
         # Until its renderer has taken the set-up, a tab would navigate without it, and its events would be lost.
         await (window.ready or self.root.send("Target.getTargets"))
+        await self._emulator.confirm()
         return window
 
     def _attached(self, params: Json) -> None:
         target, session = params["targetInfo"], self.root.connection.sessions[params["sessionId"]]
-        window = self._windows.get(target.get("browserContextId")) or self._windows.get(None)
+        context, is_page = target.get("browserContextId"), target["type"] == "page"
+        windows = [one for one in self._windows if one.context.get("browserContextId", context) == context]
+        opener = next((one for one in windows if one.has_tab(target.get("openerId"))), None)
         if target["type"].endswith("worker"):
-            release_worker(session, self._agent)
-        elif window and target["type"] == "page" and self._is_ours(window, target):
-            window.adopt(target, session)
-            self._bell.ring()
+            for window in windows:
+                window.admit(session)
+            self._emulator.release_worker(session)
+        elif is_page and opener:
+            opener.adopt(target, session)
+        elif is_page and context in self._contexts and "openerId" not in target:
+            self._unclaimed[target["targetId"]] = session
+        elif is_page and windows and not windows[0].context and self._only in (None, target["targetId"]):
+            windows[0].adopt(target, session)
         else:
             session.send("Runtime.runIfWaitingForDebugger")
             self.root.send("Target.detachFromTarget", {"sessionId": session.id})
-
-    def _is_ours(self, window: Window, target: Json) -> bool:
-        opened_by_us = any(tab.id == target.get("openerId") for tab in window.tabs)
-        return self._only in (None, target["targetId"]) or opened_by_us
+        self._bell.ring()
 
     def _download_began(self, params: Json) -> None:
-        any(window.download_began(params) for window in self._windows.values())
+        any(window.download_began(params) for window in self._windows)
 
     def _download_progressed(self, params: Json) -> None:
-        for window in self._windows.values():
+        for window in self._windows:
             window.download_progressed(params)

@@ -15,31 +15,31 @@ class Interceptor:
         self._credentials = credentials
         self._answered: set[tuple[str, str]] = set()
         self._sessions: list[Session] = []
-        self._offline = False
+        self.offline = False
 
     def follow(self, session: Session) -> None:
         session.on("Fetch.requestPaused", lambda params: self._paused(session, params))
         session.on("Fetch.authRequired", lambda params: self._challenged(session, params))
         self._sessions = [*(other for other in self._sessions if not other.ended), session]
-        if self._credentials or self._offline:
+        if self._credentials or self.offline:
             self._configure(session)
 
     def set_offline(self, offline: bool) -> None:
         """While offline, every request gets a blank page, so an origin can be entered without its server knowing."""
-        self._offline = offline
+        self.offline = offline
         for session in self._sessions:
             self._configure(session)
 
     def _configure(self, session: Session) -> None:
-        session.send("Network.setBypassServiceWorker", {"bypass": self._offline})
-        if self._credentials or self._offline:
+        session.send("Network.setBypassServiceWorker", {"bypass": self.offline})
+        if self._credentials or self.offline:
             session.send("Fetch.enable", {"handleAuthRequests": True})
         else:
             session.send("Fetch.disable")
 
     def _paused(self, session: Session, params: Json) -> None:
         request = {"requestId": params["requestId"]}
-        if not self._offline:
+        if not self.offline:
             session.send("Fetch.continueRequest", request)
         elif params["resourceType"] == "Document":
             headers = [{"name": "Content-Type", "value": "text/html"}, {"name": "Cache-Control", "value": "no-store"}]

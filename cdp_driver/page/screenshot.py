@@ -12,26 +12,33 @@ from som.frames import Rect, View
 
 class Extent(NamedTuple):
     area: Rect  # What the image shows, in the viewport's coordinates.
-    clip: dict[str, float] | None = None  # The same for the protocol, when it is more than the viewport.
+    clip: dict[str, float] | None = None  # The same for the protocol, when it is not the viewport.
+    beyond: bool = False  # It reaches past the viewport.
     cut: bool = False  # The page is past the limit, and only its start is shown.
 
 
-async def extent(tab: Tab, *, whole: bool) -> Extent:
+async def extent(tab: Tab, *, whole: bool, part: Rect | None = None) -> Extent:
+    """The viewport, the whole page, or that `part` of the whole page."""
     sizes = await tab.main.call("view.extent")
-    viewport, page = Rect(**sizes["viewport"]), Rect(**sizes["page"])
+    viewport, page, ratio = Rect(**sizes["viewport"]), Rect(**sizes["page"]), max(1, sizes["ratio"])
     if not whole:
         return Extent(viewport)
-    full_width, full_height = page.right - page.left, page.bottom - page.top
-    width = min(full_width, limits.PAGE_SIDE)
-    height = min(full_height, limits.PAGE_SIDE, limits.PAGE_PIXELS // width)
-    area = Rect(page.left, page.top, page.left + width, page.top + height)
-    clip = {"x": 0, "y": 0, "width": width, "height": height, "scale": 1}
-    return Extent(area, None if area == viewport else clip, cut=width < full_width or height < full_height)
+    asked = page.overlap(part) if part else page
+    # Whole pixels of the page, since a clip between two would blur the image.
+    x, y = round(asked.left - page.left), round(asked.top - page.top)
+    full_width, full_height = max(1, round(asked.right - asked.left)), max(1, round(asked.bottom - asked.top))
+    side, pixels = int(limits.PAGE_SIDE / ratio), int(limits.PAGE_PIXELS / ratio**2)
+    width = min(full_width, side)
+    height = min(full_height, side, pixels // width)
+    area = Rect(page.left + x, page.top + y, page.left + x + width, page.top + y + height)
+    clip: dict[str, float] = {"x": x, "y": y, "width": width, "height": height, "scale": 1}
+    cut = width < full_width or height < full_height
+    return Extent(area, None if area == viewport else clip, area.overlap(viewport) != area, cut)
 
 
-async def screenshot(tab: Tab, clip: dict[str, float] | None) -> bytes:
-    beyond = {"clip": clip, "captureBeyondViewport": True} if clip else {}
-    reply = await tab.session.send("Page.captureScreenshot", {"optimizeForSpeed": True, **beyond})
+async def screenshot(tab: Tab, view: Extent) -> bytes:
+    clipped = {"clip": view.clip, "captureBeyondViewport": view.beyond} if view.clip else {}
+    reply = await tab.session.send("Page.captureScreenshot", {"optimizeForSpeed": True, **clipped})
     return binascii.a2b_base64(reply["data"])
 
 

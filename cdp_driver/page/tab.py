@@ -35,8 +35,9 @@ class Refresh(NamedTuple):
 
 
 class Tab:
-    def __init__(self, target_id: str, session: Session, bell: Bell, ledger: Ledger) -> None:
+    def __init__(self, target_id: str, session: Session, bell: Bell, ledger: Ledger, *, touch: bool) -> None:
         self.id, self.session, self.bell, self.ledger = target_id, session, bell, ledger
+        self.touch = touch  # It is a phone's or a tablet's, so clicks are taps.
         self.main = Frame(target_id, session, None)
         self.frames = {target_id: self.main}
         self.noise: set[str] = set()  # What has outlasted a wait in this document, and holds no other.

@@ -1,16 +1,18 @@
 """The tabs of one visit: which is current, how each is set up, and what interrupts them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import trio
 
 from cdp_driver.config import limits
+from cdp_driver.config.display import Display
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.page import scripts
 from cdp_driver.page.console import Console
 from cdp_driver.page.downloads import Download
+from cdp_driver.page.emulation import Emulator
 from cdp_driver.page.frame import WORLD
 from cdp_driver.page.interceptor import Credentials, Interceptor
 from cdp_driver.page.settle.work import Ledger
@@ -19,17 +21,23 @@ from cdp_driver.protocol.connection import Reply, Session
 from cdp_driver.tasks import Bell, within
 from cdp_driver.text import Redact
 
+if TYPE_CHECKING:
+    from cdp_driver.page.refusals import Refusals
+
 AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
 
 
 class TabSetup(NamedTuple):
     """What every tab is given before its first request."""
 
-    viewport: tuple[int, int] | None
+    display: Display
     download_folder: str  # The folder in which the browser writes downloads.
     stealth: bool = False
+    sized: bool = True  # The viewport is ours to set, even if the display says nothing of it.
     credentials: Credentials | None = None
     guards_unsaved_work: bool = False  # A beforeunload question is refused, unless the action accepts it.
+    hosts: str | None = None  # Those that the browser may reach.
+    attended: bool = False  # A person uses it, so nothing is put in its pages and no dialog is answered.
 
 
 class Position(NamedTuple):
@@ -54,8 +62,9 @@ class Dialog(NamedTuple):
 
 
 class Window:
-    def __init__(self, root: Session, setup: TabSetup, agent: Json) -> None:
-        self.root, self.setup, self.bell = root, setup, Bell()
+    def __init__(self, root: Session, setup: TabSetup, emulator: Emulator, context: Json) -> None:
+        self.root, self.setup, self.emulator, self.bell = root, setup, emulator, Bell()
+        self.context = context  # What names its browser context in a command. Empty for the default one.
         self.tabs: list[Tab] = []  # In order of opening, closed ones too.
         self.ledger = Ledger()
         self.console = Console(self._mute_console)
@@ -65,12 +74,19 @@ class Window:
         self.downloads: list[Download] = []
         self.tabs_refused = 0
         self.ready: Reply | None = None  # The last set-up command of the latest tab.
-        self._agent = agent
+        self._sessions: list[Session] = []  # Of its tabs, frames and workers.
+        self._followers: list[Callable[[Session], None]] = []
         self._answer = Answer()
         self._refused_unloads = 0
         self.focus_order: list[Tab] = []  # The tabs that were chosen, the latest last.
         self._blank_announced = False
         self._tab_due = 0.0
+        self.refusals: Refusals | None = None
+        if setup.hosts is not None:
+            from cdp_driver.page import refusals
+
+            self.refusals = refusals.Refusals(setup.hosts, self.has_tab, lambda: self.interceptor.offline)
+            self.add_follower(self.refusals.follow)
 
     @property
     def open_tabs(self) -> list[Tab]:
@@ -122,6 +138,23 @@ class Window:
             advice = 'Save first, or leave by an action with "dialogue": "accepter", such as naviguer.'
             raise Failure(Code.NAVIGATION_FAILED, f"The page has unsaved work, and so it was not left. {advice}")
 
+    def has_tab(self, target_id: str | None) -> bool:
+        return any(tab.id == target_id for tab in self.tabs)
+
+    def explain(self, failure: Failure) -> Failure:
+        return self.refusals.explain(failure) if self.refusals else failure
+
+    def add_follower(self, follow: Callable[[Session], None]) -> None:
+        """It is given each session that there is, and each new one before its first request."""
+        self._followers.append(follow)
+        for session in self._sessions:
+            follow(session)
+
+    def admit(self, session: Session) -> None:
+        self._sessions = [*(other for other in self._sessions if not other.ended), session]
+        for follow in self._followers:
+            follow(session)
+
     def choose(self, tab: Tab) -> None:
         self.focus_order.append(tab)
         tab.session.send("Page.bringToFront")
@@ -133,16 +166,14 @@ class Window:
             session.send("Runtime.runIfWaitingForDebugger")
             self.root.send("Target.closeTarget", {"targetId": target["targetId"]})
             return
-        tab = Tab(target["targetId"], session, self.bell, self.ledger)
+        tab = Tab(target["targetId"], session, self.bell, self.ledger, touch=self.setup.display.mobile)
         if self.tabs and not self._blank_announced:
             tab.expect()
         self.tabs.append(tab)
-        session.on("Page.javascriptDialogOpening", lambda params: self._answer_dialog(session, params))
+        if not self.setup.attended:
+            session.on("Page.javascriptDialogOpening", lambda params: self._answer_dialog(session, params))
         session.send("Inspector.enable")
-        if self.setup.viewport:
-            width, height = self.setup.viewport
-            metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
-            session.send("Emulation.setDeviceMetricsOverride", metrics | {"screenWidth": width, "screenHeight": height})
+        self.emulator.set_up_tab(session)
         self.ready = self._set_up(tab, session)
         self.bell.ring()
 
@@ -183,12 +214,14 @@ class Window:
         self.interceptor.follow(session)
         session.on("Page.windowOpen", self._tab_announced)
         session.on("Target.attachedToTarget", lambda params: self._child_attached(tab, params))
-        if not session.resumed:  # A session keeps its scripts, so each call on a kept page would add a copy.
+        self.admit(session)
+        # A session keeps its scripts, so each call on a kept page would add a copy.
+        if not (session.resumed or self.setup.attended):
             _add_start_scripts(session)
-        session.send("Emulation.setUserAgentOverride", self._agent)
+        self.emulator.set_up_frame(session)
         session.send("Emulation.setAutomationOverride", {"enabled": not self.setup.stealth})
         # The renderer answers this one, so its reply shows that all before it is in place.
-        ready = session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
+        ready = session.send("Emulation.setFocusEmulationEnabled", {"enabled": not self.setup.attended})
         session.send("Target.setAutoAttach", AUTO_ATTACH)
         session.send("Runtime.runIfWaitingForDebugger")
         return ready
@@ -202,7 +235,8 @@ class Window:
             tab.network.follow(session)
             session.on("Target.attachedToTarget", lambda inner: self._child_attached(tab, inner))
             session.send("Target.setAutoAttach", AUTO_ATTACH)
-        release_worker(session, self._agent)
+        self.admit(session)
+        self.emulator.release_worker(session)
 
     def _tab_announced(self, params: Json) -> None:
         self._tab_due = trio.current_time() + EXPECT_SECONDS if not self.tabs_refused else 0
@@ -230,9 +264,3 @@ def _add_start_scripts(session: Session) -> None:
     in_page_world = "".join(map(scripts.source, ("probe", "tasks", "internals")))
     session.send(at_start, {"source": in_page_world, "runImmediately": True})
     session.send(at_start, {"source": scripts.NAMESPACE + scripts.source("guard"), "worldName": WORLD})
-
-
-def release_worker(session: Session, agent: Json) -> None:
-    session.send("Network.enable")
-    session.send("Network.setUserAgentOverride", agent)
-    session.send("Runtime.runIfWaitingForDebugger")

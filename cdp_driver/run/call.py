@@ -77,14 +77,14 @@ class Call:
 
     def plan(self, options: Options, actions: "tuple[Action, ...]", source: str | None, needs: Needs) -> Plan:
         self.note_purpose(options.url, options.intention)
-        self._receipt = self._receipt._replace(actions=tuple(action.type for action in actions))
+        self._receipt = self._receipt._replace(actions=tuple(action.type for action in actions), brief=options.brief)
         with self.interrupts.stopping_at_once():
             plan = make_plan(options, actions, source, needs, self.redactor)
             if options.keep_page:
                 from cdp_driver.run import kept_plan
 
                 self._kept = kept_plan.take_turn(plan, self.id, self.redactor)
-                plan = kept_plan.fit(plan, self._kept, self.redactor)
+                plan = kept_plan.fit(plan, options.display, self._kept, self.redactor)
         url = plan.url or next(iter(needs.other_urls), None)
         self._receipt = self._receipt._replace(url=url, transport=plan.launch.transport, stealth=plan.launch.stealth)
         return plan
@@ -105,9 +105,7 @@ class Call:
 
     def finish(self, outcome: Outcome) -> Json:
         """Clean up, write the journal line, and give the result."""
-        if self._workspace:
-            with suppress(Failure):  # Stuck after a signal: a later sweep does the rest.
-                self._workspace.clear()
+        self._clear_workspace()
         self._write_journal(wire.journal_line(outcome, self.receipt, self.redactor))
         if self._workspace:
             self._workspace.leave()
@@ -115,6 +113,17 @@ class Call:
             page.release()
             self._receipt = self._receipt._replace(kept=KeptReport(page.record.name, page.resumed, page.expiry))
         return wire.result(outcome, self.receipt, self.redactor)
+
+    def end_as_part(self) -> None:
+        """Clean up after a call that was a part of another, whose line tells of it."""
+        self._clear_workspace()
+        if self._workspace:
+            self._workspace.leave()
+
+    def _clear_workspace(self) -> None:
+        if self._workspace:
+            with suppress(Failure):  # Stuck after a signal: a later sweep does the rest.
+                self._workspace.clear()
 
     def _write_journal(self, line: Json) -> None:
         """A line that cannot be written is no failure: what the call did still happened."""

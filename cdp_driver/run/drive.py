@@ -74,11 +74,14 @@ def visit_page(
 async def _connected(call: Call, plan: Plan, source: BrowserSource, job: Job) -> None:
     options = plan.options
     setup = TabSetup(
-        viewport=options.viewport if not options.cdp_url or options.width or options.height else None,
+        display=options.display,
         download_folder=os.path.join(plan.kept.folder if plan.kept else call.workspace.folder, "downloads"),
         stealth=plan.launch.stealth,
         credentials=plan.answer_challenge if options.http_credentials or plan.proxy_login else None,
+        sized=not (options.cdp_url or plan.launch.window),
         guards_unsaved_work=bool(plan.kept),
+        hosts=plan.launch.hosts,
+        attended=plan.launch.window,
     )
     product = plan.kept.found.product if plan.kept else ""
     with _tracing(call, plan) as trace:

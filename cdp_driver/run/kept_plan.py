@@ -18,7 +18,7 @@ from cdp_driver.secrets.redaction import Redactor
 from cdp_driver.version import VERSION
 
 # A running browser takes these on, or does without them. Any other field of `Launch` must stay what it was.
-ADAPTABLE = ("width", "height", "still_images")
+ADAPTABLE = ("width", "height", "still_images", "language")
 
 
 def take_turn(plan: Plan, operation: str, redactor: Redactor) -> KeptPage:
@@ -40,12 +40,12 @@ def take_turn(plan: Plan, operation: str, redactor: Redactor) -> KeptPage:
             return taken[0]
 
 
-def fit(plan: Plan, page: KeptPage, redactor: Redactor) -> Plan:
+def fit(plan: Plan, asked: Display, page: KeptPage, redactor: Redactor) -> Plan:
     """A page that is taken over keeps its browser's settings and its display, and needs no session."""
     options = plan.options
     if page.resumed:
-        _check_same_browser(plan.launch, page.record)
-        display = options.display.over(Display.read(page.record.display, Code.INTERNAL))
+        _check_same_browser(_with_fence_kept(plan, page.record), page.record)
+        display = asked.over(Display.read(page.record.display, Code.INTERNAL))
         plan = plan._replace(
             options=options._replace(**display._asdict()),
             launch=launch_of(page.record),
@@ -76,6 +76,17 @@ def _create(name: str, plan: Plan, folder: str) -> KeptPage:
         os.mkdir(os.path.realpath(folder), 0o700)
     launch = _comparable(plan.launch)._replace(still_images=False)
     return KeptPage.create(folder, Record(name, launch._asdict(), {}), executable)
+
+
+def _with_fence_kept(plan: Plan, record: Record) -> Launch:
+    """A call without --hotes goes on behind the page's fence, if the setting allows all that this does."""
+    allowed, own = plan.launch.hosts, launch_of(record).hosts
+    if plan.options.hosts is not None or allowed is None or own is None:
+        return plan.launch
+    from cdp_driver.config.hosts import AllowedHosts
+
+    fits = all(map(AllowedHosts.of(allowed).covers, AllowedHosts.of(own).patterns))
+    return plan.launch._replace(hosts=own) if fits else plan.launch
 
 
 def _check_same_browser(asked: Launch, record: Record) -> None:

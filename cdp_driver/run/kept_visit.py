@@ -3,7 +3,7 @@
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 import orjson
 import trio
@@ -19,6 +19,9 @@ from cdp_driver.page.browser import Chromium
 from cdp_driver.page.window import Window
 from cdp_driver.run.visit import Visit
 
+if TYPE_CHECKING:
+    from cdp_driver.run.news import Told
+
 STATE = "state.json"
 LEAVE_SECONDS = 10
 LAST_WORD_SECONDS = 2
@@ -33,6 +36,7 @@ class LeftNumbering(TypedDict):
 class State(TypedDict):
     window: takeover.LeftWindow
     numberings: dict[str, LeftNumbering]  # By tab.
+    told: "Told | None"
 
 
 class Keeping:
@@ -72,7 +76,8 @@ class Keeping:
     async def around(self, visit: Visit) -> AsyncIterator[None]:
         """A call that a signal stops hands nothing over: the keeper holds the page, as after a kill."""
         numbers, numberings = visit.context.numbers, self._state["numberings"] if self._state else {}
-        numbers.seen_only = self._page.resumed
+        numbers.seen_only, numbers.lasting = self._page.resumed, visit.plan.options.brief
+        visit.observer.told = self._state["told"] if self._state else None
         for tab in visit.window.open_tabs:
             if (left := numberings.get(tab.id)) and left["document"] == tab.main.document:
                 numbers.inherit(tab, left["numbering"], marked=True)
@@ -96,7 +101,9 @@ class Keeping:
                 # After a failure, scripts may be off. The answer also shows that the marks are erased.
                 await window.tab.session.send("Emulation.setScriptExecutionDisabled", {"value": False})
             await hold(page, self._connection)
-            state = State(window=takeover.leave(window, redact), numberings=_numberings(visit, earlier))
+            state = State(
+                window=takeover.leave(window, redact), numberings=_numberings(visit, earlier), told=visit.observer.told
+            )
             with writing(path := os.path.join(page.folder, STATE)):
                 keeper.replace(path, orjson.dumps(state))
             page.hand_over(
@@ -137,4 +144,4 @@ def _tidy(window: Window) -> None:
     """A call may be killed while its marks are drawn, or while it guards a click."""
     for frame in (frame for tab in window.open_tabs for frame in tab.frames.values()):
         if frame.own_world:
-            frame.own_world.run("function () { dw.overlay?.erase(); dw.guard?.disarm() }", [])
+            frame.own_world.run("function () { dw.overlay?.erase(); dw.guard?.disarm(); dw.unfold?.end() }", [])

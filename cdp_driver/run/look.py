@@ -1,19 +1,26 @@
 """The last look at the page: its title, its sign-in state, its captures, its tree and its text."""
 
-from collections.abc import Awaitable, Callable
+import os
+from typing import TYPE_CHECKING
 
 import orjson
 
-from cdp_driver.actions.runtime.camera import Camera, Paths
+from cdp_driver.actions.runtime.camera import Camera, Paths, Preparation
 from cdp_driver.actions.runtime.context import Context
+from cdp_driver.actions.runtime.result import Snapshot
+from cdp_driver.config.options import SUFFIXES
 from cdp_driver.errors import Gone
 from cdp_driver.files import write_file
 from cdp_driver.output.firewall import Firewall
 from cdp_driver.output.outcome import Excerpt, Look, SignIn
+from cdp_driver.page.frame import Element
 from cdp_driver.page.reading import read_text, read_tree
 from cdp_driver.page.settle.arrival import ask_what_lacks
 from cdp_driver.page.settle.wait import Wait
 from cdp_driver.tasks import within
+
+if TYPE_CHECKING:
+    from cdp_driver.run.news import Told
 
 ATTEMPTS = 3
 
@@ -23,18 +30,19 @@ class Observer:
         self._context, self._window, self._options, self._firewall = context, context.window, context.options, firewall
         self.seen = Look()  # It grows part by part, so that a failure keeps what was seen before it.
         self.camera: Camera | None = None
+        self.told: Told | None = None  # What the last brief look on this kept page showed.
 
-    async def look(self, seconds: float, prepare: Callable[[], Awaitable[None]] | None, *, scoped: bool) -> None:
+    async def look(self, seconds: float, prepare: Preparation | None, *, scoped: bool) -> None:
         """If the page leaves of its own accord, look again: what is shown must all be of one document."""
-        window = self._window
+        window, told = self._window, self.told
         window.root.connection.phase("observe")
         for attempt in range(1, ATTEMPTS + 1):
             wait, document = Wait(window, self._options.timeout_ms / 1000), window.tab.main.document
+            self.told = told
             try:
+                subject = await self._subject() if scoped else None
                 with within(seconds, "the page to be captured: a script keeps it busy"):
-                    if prepare:
-                        await prepare()
-                    await self._look_once(scoped=scoped)
+                    await self._look_once(subject, prepare, scoped=scoped)
                 if window.tab.main.document == document:
                     return
                 if attempt == ATTEMPTS:
@@ -45,7 +53,16 @@ class Observer:
                     raise
             await wait.settle()
 
-    async def _look_once(self, *, scoped: bool) -> None:
+    async def _subject(self) -> Element | None:
+        if not (selector := self._options.element):
+            return None
+        from cdp_driver.actions.runtime.step import Step
+        from cdp_driver.actions.runtime.target import Target
+        from cdp_driver.scenario.actions import Action, Selector
+
+        return await Target(Step(self._context, 0, Action(type="")), Selector(selector)).shown()
+
+    async def _look_once(self, subject: Element | None, prepare: Preparation | None, *, scoped: bool) -> None:
         context, options, tab = self._context, self._options, self._window.tab
         lack = await ask_what_lacks(tab, options.timeout_ms / 1000)
         self.seen = self.seen._replace(title=await self._firewall.inspect(tab))
@@ -53,19 +70,35 @@ class Observer:
         self.seen = self.seen._replace(sign_in=await self._sign_in())
         if options.dom_stats:
             self.seen = self.seen._replace(counts=await tab.main.inspect("structure.count", listeners=False))
-        self.camera = await Camera.point(context, whole=options.full_page)
-        snapshot = await self.camera.snapshot(self._paths() if options.capture else None, numbered=options.som)
-        self.seen = self.seen._replace(snapshot=snapshot)
-        scope = None
-        if options.scope and scoped and (options.a11y or options.text):
-            from cdp_driver.actions.runtime.selectors import select
+        async with Camera.pointed(context, subject, prepare) as camera:
+            self.camera, paths = camera, self._paths() if options.capture else None
+            limit = await self._scope() if scoped and options.brief else None
+            snapshot = await camera.snapshot(paths, numbered=options.som, scope=limit)
+            self.seen = self.seen._replace(snapshot=snapshot)
+            scope = await self._scope() if scoped and (options.a11y or options.text) else None
+            if options.a11y:
+                tree = await read_tree(tab, scope, context.redactor.text, context.redactor.data, numbered=options.som)
+                self.seen = self.seen._replace(tree=excerpt(context, tree, "a11y_tree"))
+            if options.text:
+                text = await read_text(tab, tab.main, scope)
+                self.seen = self.seen._replace(text=excerpt(context, text, "texte_page"))
+        if context.numbers.lasting:
+            await self._find_news(snapshot)
 
-            scope = (await select(tab.main, options.scope)).key
-        if options.a11y:
-            tree = await read_tree(tab, scope, context.redactor.text, context.redactor.data, numbered=options.som)
-            self.seen = self.seen._replace(tree=excerpt(context, tree, "a11y_tree"))
-        if options.text:
-            self.seen = self.seen._replace(text=excerpt(context, await read_text(tab, tab.main, scope), "texte_page"))
+    async def _scope(self) -> int | None:
+        if not self._options.scope:
+            return None
+        from cdp_driver.actions.runtime.selectors import select
+
+        return (await select(self._window.tab.main, self._options.scope)).key
+
+    async def _find_news(self, snapshot: Snapshot) -> None:
+        from cdp_driver.run.news import compare
+
+        tab, title = self._window.tab, self.seen.title
+        text = await read_text(tab, tab.main, faded=False, quick=True)
+        news, self.told = compare(self.told, tab.main.document, title, snapshot, text, self._context.redactor)
+        self.seen = self.seen._replace(news=news)
 
     async def _sign_in(self) -> SignIn | None:
         positive, negative = self._options.auth_indicator, self._options.auth_indicator_negative
@@ -81,10 +114,14 @@ class Observer:
         return SignIn(doubts[0] if doubts else None)
 
     def _paths(self) -> Paths:
-        if not (output := self._options.output):
-            path_for = self._context.files.path_for
-            return Paths(path_for("capture.png"), path_for("capture_som.png"))
-        return Paths(output, f"{output[:-4] if output.lower().endswith('.png') else output}_som.png")
+        options = self._options
+        if not (output := options.output):
+            return Paths.named(self._context, "capture")
+        if options.brief:
+            return Paths(None, output)
+        stem, suffix = os.path.splitext(output)
+        known = suffix.lower() in SUFFIXES
+        return Paths(output, f"{stem}_som{suffix.lower()}" if known else f"{output}_som{options.image_suffix}")
 
 
 def excerpt(context: Context, value: object, name: str) -> Excerpt:

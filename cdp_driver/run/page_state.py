@@ -22,6 +22,7 @@ def page_state(context: Context, firewall: Firewall) -> PageState:
         console_flooded=window.console.flooded,
         silent_frames=any(tab.silent_frames for tab in window.open_tabs),
         tabs_refused=window.tabs_refused,
+        hosts_refused=tuple(window.refusals.hosts) if window.refusals else (),
     )
     if not window.open_tabs:
         return state._replace(lost=True)

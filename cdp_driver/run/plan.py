@@ -9,7 +9,7 @@ from cdp_driver.browser.flags import Launch
 from cdp_driver.browser.proxy import split_proxy
 from cdp_driver.config.combinations import check_combination, written_files
 from cdp_driver.config.options import Options
-from cdp_driver.config.settings import Settings, settings
+from cdp_driver.config.settings import Settings, ntfy_server, settings
 from cdp_driver.errors import Code, Failure
 from cdp_driver.files import check_writable
 from cdp_driver.secrets.redaction import Redactor
@@ -29,6 +29,7 @@ class Needs(NamedTuple):
     model: bool = False
     still_images: bool = False
     page_cap: bool = True
+    window: bool = False  # For a person.
     other_urls: Sequence[str] = ()  # It opens these too.
 
 
@@ -44,6 +45,7 @@ class Plan(NamedTuple):
     proxy_login: tuple[str, str] | None
     kept: "KeptPage | None" = None
     first_action: int = 0  # Those before it were done by an earlier call.
+    shares_context: bool = False  # With other visits, whose storage must stay.
     repeated: tuple[int, ...] = ()  # Of those, the ones to do again first.
 
     @property
@@ -78,8 +80,11 @@ def make_plan(
     chosen = settings() if needs.page_cap else settings()._replace(max_pages=0)
     url = to_url(options.url) if options.url is not None else None
     demands = _demands(actions, options) if actions else Demands()
+    if options.brief:
+        options = options._replace(som=True, compact=True)
+    if session := _session(options):
+        options = options.showing(session.display)
     check_combination(options, source)
-    session = _session(options)
     url = url or (session.url if session else None)
     if needs.url and not (url or options.cdp_url or options.keep_page):
         where = "The session file names no page" if session else "There is no page to open"
@@ -102,6 +107,9 @@ def make_plan(
         ignore_tls_errors=options.ignore_tls_errors,
         certificate=options.certificate,
         still_images=needs.still_images,
+        language=options.display.language,
+        hosts=_hosts(options, chosen),
+        window=needs.window,
     )
     for path in written_files(options):
         check_writable(os.path.dirname(path) or ".", path)
@@ -111,17 +119,43 @@ def make_plan(
 
 
 def _demands(actions: "tuple[Action, ...]", options: Options) -> Demands:
-    from cdp_driver.scenario.actions import Evaluate, Fill, Navigate, Secret, SendCommand, VisualClick
+    from cdp_driver.scenario.actions import (
+        ClickOrScript,
+        Evaluate,
+        Fill,
+        FillRelayedCode,
+        Navigate,
+        Secret,
+        SendCommand,
+        VisualClick,
+    )
 
     for index, action in enumerate(actions):
         if options.no_scripts and isinstance(action, Evaluate | SendCommand):
             raise Failure(Code.BAD_SCENARIO, f"Action {index} is {action.type}, which --no-evaluer forbids.")
+        if options.no_scripts and isinstance(action, ClickOrScript):
+            raise Failure(Code.BAD_SCENARIO, f"Action {index} has repli_js, which --no-evaluer forbids.")
+        if isinstance(action, FillRelayedCode):
+            from cdp_driver.ntfy import checked_url
+
+            checked_url(ntfy_server())
     values = (action.value for action in actions if isinstance(action, Fill))
     return Demands(
         urls=[action.url for action in actions if isinstance(action, Navigate)],
         secret_keys=[value.key for value in values if isinstance(value, Secret)],
         model=any(isinstance(action, VisualClick) for action in actions),
     )
+
+
+def _hosts(options: Options, chosen: Settings) -> str | None:
+    if options.hosts is None and chosen.hosts is None:
+        return None
+    if options.cdp_url:
+        cause = "--hotes and navigation.hotes_autorises are set when a browser starts"
+        raise Failure(Code.BAD_USAGE, f"{cause}, so they cannot hold with --cdp-url.")
+    from cdp_driver.config.hosts import allowed_hosts
+
+    return str(allowed_hosts(options.hosts, chosen.hosts))
 
 
 def _session(options: Options) -> "SavedSession | None":

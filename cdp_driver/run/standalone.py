@@ -7,6 +7,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from cdp_driver.browser.flags import Launch
 from cdp_driver.browser.link import START_SECONDS
 from cdp_driver.browser.source import BrowserSource, Launched
+from cdp_driver.config.display import Display
 from cdp_driver.page.browser import Chromium
 from cdp_driver.page.settle.wait import Wait
 from cdp_driver.page.window import TabSetup, Window
@@ -15,12 +16,12 @@ from cdp_driver.run.workspace import Workspace
 
 def own_browser(launch: Launch | None = None) -> AbstractAsyncContextManager[Chromium]:
     launch = launch or Launch("pipe")
-    return open_browser(Launched(launch), (launch.width, launch.height), stealth=launch.stealth)
+    return open_browser(Launched(launch), Display(launch.width, launch.height), stealth=launch.stealth)
 
 
 @asynccontextmanager
 async def open_browser(
-    source: BrowserSource, viewport: tuple[int, int] | None = None, *, stealth: bool = False
+    source: BrowserSource, display: Display | None = None, *, stealth: bool = False
 ) -> AsyncIterator[Chromium]:
     workspace = Workspace(os.urandom(6).hex(), source.confined_to)
     try:
@@ -28,7 +29,8 @@ async def open_browser(
         workspace.sweep()
         source.start(workspace.folder)
         async with source.connect(None) as connection:
-            yield await Chromium.open(connection, TabSetup(viewport, workspace.folder, stealth))
+            setup = TabSetup(display or Display(), workspace.folder, stealth, sized=bool(display))
+            yield await Chromium.open(connection, setup)
     finally:
         source.stop()
         workspace.clear()

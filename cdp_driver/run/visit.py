@@ -1,17 +1,30 @@
 """One visit of one page: open, act, look, save. It alone gathers what each of those gives into an outcome."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import trio
 
+from cdp_driver.actions.runtime.camera import Preparation
 from cdp_driver.actions.runtime.context import Context, Files, History
 from cdp_driver.actions.runtime.numbers import Numbers
 from cdp_driver.actions.runtime.result import StepResult
 from cdp_driver.addresses import same_page
 from cdp_driver.errors import Failure, as_failure
+from cdp_driver.files import write_file
 from cdp_driver.output.firewall import Firewall
-from cdp_driver.output.outcome import Cutoff, Drift, Evaluated, Excerpt, ModelUse, Outcome, PageState, SessionReport
+from cdp_driver.output.outcome import (
+    Cutoff,
+    Drift,
+    Evaluated,
+    Excerpt,
+    Inspected,
+    ModelUse,
+    Outcome,
+    PageState,
+    SessionReport,
+)
 from cdp_driver.page.navigate import go_to, recover, wait_until
 from cdp_driver.page.settle.report import set_off
 from cdp_driver.page.settle.wait import Wait
@@ -20,11 +33,13 @@ from cdp_driver.run.look import Observer, excerpt
 from cdp_driver.run.page_state import page_state
 from cdp_driver.run.plan import Plan
 from cdp_driver.secrets.redaction import Redactor
+from cdp_driver.tasks import within
+
+if TYPE_CHECKING:
+    from cdp_driver.run.inspection import Inspector
 
 LOOK_SECONDS = 30  # At least: a short --timeout is meant for the page, not for the making of an image.
 LOOK_AFTER_FAILURE_SECONDS = 8
-
-Preparation = Callable[[], Awaitable[None]]
 
 
 class Visit:
@@ -43,6 +58,8 @@ class Visit:
         self._steps: list[StepResult] = []
         self._session = SessionReport()
         self._page: PageState | None = None
+        self._inspector: Inspector | None = None
+        self._pdf: str | None = None
 
     async def run(self, before_look: Preparation | None = None) -> None:
         """Raises the first failure, once the page has been looked at as it then stood."""
@@ -52,13 +69,20 @@ class Visit:
             for witness in self.context.history.witnesses:
                 await witness.page_opened()
             await self._act()
-            await self.observer.look(max(self._timeout, LOOK_SECONDS), before_look, scoped=True)
+            seconds = max(self._timeout, LOOK_SECONDS, (self._options.capture_timeout_ms or 0) / 1000)
+            await self.observer.look(seconds, before_look, scoped=True)
+            await self._print(seconds)
         except Exception as error:
-            failure = as_failure(error)
+            failure = self.window.explain(as_failure(error))
             await self._look_after_failure(before_look)
         self._page = page_state(self.context, self._firewall)  # Saving a session may take the tab elsewhere.
         try:
             await self._finish(self._page)
+            if self._inspector:
+                await self._inspector.finish()
+        except Failure as late:
+            failure = failure or late
+        try:
             await self._leave()
         except Failure as second:
             if not failure:
@@ -79,6 +103,9 @@ class Visit:
             session=self._session,
             mutated=any(step.input_sent and step.action.mutative for step in self._steps),
             captures=tuple(self.context.files.captures),
+            timed_captures=tuple(self.context.files.timed_captures),
+            pdf=self._pdf,
+            inspected=self._inspector.found if self._inspector else Inspected(),
             models=(ModelUse(model.backend, model.name, model.remote),) if model and model.images_sent else (),
         )
 
@@ -93,8 +120,13 @@ class Visit:
 
             self._phase("session")
             path = self._options.resume_session or ""
-            unrestored = await restore_state(window, plan.session, path, replace=not self._options.cdp_url)
+            alone = not (self._options.cdp_url or plan.shares_context)
+            unrestored = await restore_state(window, plan.session, path, replace=alone)
             self._session = self._session._replace(unrestored=unrestored)
+        if self._options.network or self._options.console or self._options.har:
+            from cdp_driver.run import inspection
+
+            self._inspector = inspection.Inspector(self.context)
         self._phase("navigate")
         if plan.url:
             await self._navigate(plan.url)
@@ -153,6 +185,13 @@ class Visit:
             action = WaitForElement(type="", target=Selector(selector), state="visible")
             await for_element(Step(self.context, 0, action), action)
         await self.context.finish_downloads(self._timeout)
+
+    async def _print(self, seconds: float) -> None:
+        if path := self._options.pdf:
+            from cdp_driver.run.pdf import print_pdf
+
+            with within(seconds, "the page to be printed"):
+                self._pdf = write_file(path, await print_pdf(self.window.tab, self.context.redactor))
 
     async def _look_after_failure(self, before_look: Preparation | None) -> None:
         with suppress(Exception), trio.move_on_after(LOOK_AFTER_FAILURE_SECONDS):

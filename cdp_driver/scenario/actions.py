@@ -60,12 +60,14 @@ class Frozen:
 class Action(Frozen):
     mutative: ClassVar[bool] = False  # It may change something on the server.
     passive: ClassVar[bool] = False  # It only waits or looks, so it is never "the last action" of a wait.
+    waits: ClassVar[bool] = False  # Time passes in it, which captures at an interval can show.
 
     type: str  # The scenario's word for it, which the result and the journal repeat.
     words: Mapping[str, object] = {}  # As the scenario gave it, for a recording.
     timeout_ms: int | None = None
     accepts_dialog: bool | None = None  # None leaves each kind of dialog its default answer.
     prompt_text: str | None = None
+    capture_interval: int | None = None  # In seconds.
 
     @property
     def locators(self) -> list[Locator]:
@@ -82,6 +84,10 @@ class Click(Action):
     times: int = 1
 
 
+class ClickOrScript(Click):
+    """A script clicks where the pointer cannot."""
+
+
 class VisualClick(Action):
     mutative = True
     description: str
@@ -94,6 +100,12 @@ class Fill(Action):
     target: Locator
     value: str | tuple[str, ...] | Secret
     force: bool = False
+
+
+class FillRelayedCode(Fill):
+    """Its value is the ntfy topic on which a person is asked for the code."""
+
+    seconds: int
 
 
 class Press(Action):
@@ -150,6 +162,7 @@ class Capture(Action):
     passive = True
     name: str
     numbered: bool
+    target: Locator | None = None
 
 
 class Renumber(Action):
@@ -178,31 +191,31 @@ class SendCommand(Action):
 
 
 class WaitForElement(Action):
-    passive = True
+    passive = waits = True
     target: Selector | Name
     state: ElementState
     delay_ms: int = 0
 
 
 class WaitForText(Action):
-    passive = True
+    passive = waits = True
     text: str
 
 
 class WaitForUrl(Action):
-    passive = True
+    passive = waits = True
     part: str
     must_change: bool
 
 
 class WaitForNavigation(Action):
-    passive = True
+    passive = waits = True
 
 
 class WaitForQuietNetwork(Action):
-    passive = True
+    passive = waits = True
 
 
 class Pause(Action):
-    passive = True
+    passive = waits = True
     milliseconds: int

@@ -2,14 +2,16 @@
 
 from typing import NamedTuple, NotRequired, TypedDict
 
+from cdp_driver.config.display import Display
 from cdp_driver.config.options import Options
-from cdp_driver.errors import Json
+from cdp_driver.errors import Code, Json
 from cdp_driver.scenario import actions as act
 from cdp_driver.scenario.check import check_action
 from cdp_driver.scenario.language import SECRET, TARGET, TOTP
 from cdp_driver.scenario.parse import parse
 
-TOTP_KEY = "totp_cle"
+TOTP_KEY, TOPIC_KEY = "totp_cle", "ntfy_topic"
+CODE_SECONDS = 120
 BUTTONS: dict[str, act.Button] = {"gauche": "left", "droit": "right", "milieu": "middle"}
 ELEMENT_STATES: dict[str, act.ElementState] = {
     "attendre": "present",
@@ -39,11 +41,13 @@ class Common(TypedDict):
     timeout_ms: int | None
     accepts_dialog: NotRequired[bool]
     prompt_text: str | None
+    capture_interval: NotRequired[int]
 
 
 def build_scenario(words: Json, options: Options) -> Scenario:
     own = {field: words[key] for key, field in OPTION_KEYS.items() if key in words and not getattr(options, field)}
-    return Scenario(options._replace(**own), tuple(map(build_action, words["actions"])))
+    display = Display.read(words, Code.BAD_SCENARIO, "In the scenario: ")
+    return Scenario(options._replace(**own).showing(display), tuple(map(build_action, words["actions"])))
 
 
 def build_command(method: str, params: str) -> act.Action:
@@ -57,18 +61,23 @@ def build_action(words: Json) -> act.Action:
     )
     if "dialogue" in words:
         common["accepts_dialog"] = words["dialogue"] == "accepter"
+    if "interval_capture" in words:
+        common["capture_interval"] = words["interval_capture"]
     force, times = words.get("force", False), words.get("fois", 1)
     button, count = BUTTONS[words.get("bouton", "gauche")], 2 if words.get("double") else 1
     target, offset = _optional_locator(words), words.get("point")
     match words["type"]:
         case "cliquer_som" | "cliquer" | "cliquer_iframe":
-            return act.Click(
+            return (act.ClickOrScript if words.get("repli_js") else act.Click)(
                 **common, target=target, offset=offset, button=button, count=count, force=force, times=times
             )
         case "cliquer_visuel":
             return act.VisualClick(**common, description=words["description"], button=button, count=count)
         case "remplir_som" | "remplir" | "remplir_iframe":
             return act.Fill(**common, target=_locator(words), value=_value(words), force=force)
+        case "attendre_mfa_ntfy":
+            topic, seconds = act.Secret(TOPIC_KEY, one_time=False), words.get("timeout", CODE_SECONDS)
+            return act.FillRelayedCode(**common, target=_locator(words), value=topic, seconds=seconds)
         case "touche":
             return act.Press(**common, chord=words["touche"], target=target, times=times)
         case "taper":
@@ -89,7 +98,7 @@ def build_action(words: Json) -> act.Action:
         case "onglet":
             return act.SwitchTab(**common, index=words["index"])
         case "capturer":
-            return act.Capture(**common, name=words.get("nom", ""), numbered=words.get("som", False))
+            return act.Capture(**common, name=words.get("nom", ""), numbered=words.get("som", False), target=target)
         case "numeroter":
             return act.Renumber(**common)
         case "nettoyer_overlay":

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from cdp_driver import original
 from cdp_driver.errors import Json
 from cdp_driver.keyboard import parse_chord
 from cdp_driver.scenario.language import (
@@ -15,6 +16,7 @@ from cdp_driver.scenario.language import (
     PLACE,
     SCENARIO_KEYS,
     SECRET,
+    TARGET,
     TOTP,
     VERBS,
     Parameter,
@@ -30,6 +32,7 @@ EXPECTED = {
     "any text": "a text",
     "texts": "a list of texts",
     "integer": "a whole number",
+    "number": "a number",
     "flag": "true or false",
     "value": "a text, a number, true, false or a list of texts",
     "object": "an object",
@@ -54,6 +57,7 @@ def check_scenario(data: Any) -> Json:
 def check_action(data: Any) -> Json:
     if not isinstance(data, dict):
         raise ValueError('an action is an object, such as {"id": 7}')
+    data = original.in_current_words(data)
     if not data.keys() & {"type", "id", "cible"}:
         known = (*KEYS, "type")
         odd = next((f": {_unknown('key', key, known)}" for key in data if key not in (*known, *VERBS)), "")
@@ -69,7 +73,7 @@ def check_action(data: Any) -> Json:
         if options and not any(key in action for key in options):
             raise ValueError(f"{name} needs {' or '.join(options)}")
     _check_exclusive(name, action)
-    action = {"type": str(name), **action}
+    action = {"type": str(name), **{"id" if key == "id_som" else key: value for key, value in action.items()}}
     _check_meaning(action)
     return action
 
@@ -87,6 +91,9 @@ def _check_meaning(action: Json) -> None:
         raise ValueError(f'secret_cle goes with "valeur": "{SECRET}"')
     if "reponse" in action and action.get("dialogue") != "accepter":
         raise ValueError('reponse goes with "dialogue": "accepter"')
+    plain = action.keys() & TARGET and not ("point" in action or action.get("double") or action.get("fois", 1) > 1)
+    if action.get("repli_js") and not (plain and action.get("bouton", "gauche") == "gauche"):
+        raise ValueError("repli_js stands in only for one plain click on a target")
     if action.get("iframe_chemin") == []:
         raise ValueError("iframe_chemin needs at least one selector")
     if "touche" in action:
@@ -135,7 +142,7 @@ def _typed(data: Json, keys: Mapping[str, Parameter]) -> Json:
             raise ValueError(f"{name} must be {EXPECTED[key.kind]}{hint}") from None
         if key.choices and typed[name] not in key.choices:
             raise ValueError(_unknown(f"value of {name}", typed[name], key.choices))
-        numbers = {"integer": [typed[name]], "point": typed[name]}.get(key.kind, ())
+        numbers = {"integer": [typed[name]], "number": [typed[name]], "point": typed[name]}.get(key.kind, ())
         if not all(key.bounds[0] <= number <= key.bounds[1] for number in numbers):
             raise ValueError(f"{name} must lie between {key.bounds[0]} and {key.bounds[1]}")
     return typed
@@ -157,6 +164,8 @@ def _convert(value: Any, key: Parameter) -> Any:
             return FLAGS[value.lower()]
         case "integer", str() if re.fullmatch(WHOLE_NUMBER, value):
             return int(value.partition(".")[0])
+        case "number", str() if re.fullmatch(NUMBER, value):
+            return float(value)
         case ("json", _) | ("object", dict()):
             return _json(value)
         case "name", str() if value.strip():

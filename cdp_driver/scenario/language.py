@@ -3,10 +3,23 @@
 from typing import Literal, NamedTuple
 
 from cdp_driver.config import limits
+from cdp_driver.config.display import DEVICES, THEMES
 from cdp_driver.config.options import WAIT_MODES
 
 Kind = Literal[
-    "text", "any text", "texts", "integer", "flag", "value", "json", "object", "name", "point", "target", "actions"
+    "text",
+    "any text",
+    "texts",
+    "integer",
+    "number",
+    "flag",
+    "value",
+    "json",
+    "object",
+    "name",
+    "point",
+    "target",
+    "actions",
 ]
 SECRET, TOTP = "depuis_secrets", "depuis_secrets_totp"
 PIXELS = (-10_000_000, 10_000_000)
@@ -16,7 +29,7 @@ class Parameter(NamedTuple):
     kind: Kind
     meaning: str
     choices: tuple[str, ...] = ()
-    bounds: tuple[int, int] = (0, limits.TIMEOUT_MS)
+    bounds: tuple[float, float] = (0, limits.TIMEOUT_MS)
 
 
 class Verb(NamedTuple):
@@ -38,6 +51,7 @@ KEYS = {
         "point", "[x, y] in CSS pixels, from the target's top left corner or the viewport's", bounds=PIXELS
     ),
     "force": Parameter("flag", "Skip the check that the target itself is hit"),
+    "repli_js": Parameter("flag", "Click by script if the pointer cannot reach the target"),
     "double": Parameter("flag", "Click twice"),
     "fois": Parameter("integer", "Do it so many times, whatever changes around the control", bounds=(1, 1000)),
     "bouton": Parameter("text", "The mouse button", ("gauche", "droit", "milieu")),
@@ -66,6 +80,11 @@ KEYS = {
     "attendre_changement": Parameter("flag", "The URL must also differ from the one before the last action"),
     "texte": Parameter("text", "The text to wait for, or to type"),
     "timeout_ms": Parameter("integer", "This action's timeout, in place of --timeout", bounds=(1, limits.TIMEOUT_MS)),
+    "id_som": Parameter("integer", "The same as id", bounds=(1, 1_000_000)),
+    "timeout": Parameter("integer", "Seconds to wait for the code", bounds=(1, limits.TIMEOUT_MS // 1000)),
+    "interval_capture": Parameter(
+        "integer", "Capture every so many seconds; 0 for never", bounds=(0, limits.TIMEOUT_MS // 1000)
+    ),
     "ms": Parameter("integer", "Milliseconds"),
     "scenario": Parameter("text", "A scenario file, beside the including one"),
     "methode": Parameter("text", "A CDP method"),
@@ -83,11 +102,12 @@ AWAITED = ("selecteur", "cible")
 PLACE = (*TARGET, "point")
 FRAME = ("iframe_selecteur", "iframe_chemin")
 ANSWER = ("dialogue", "reponse")
-CLICK = ("double", "bouton", "force", "fois", *ANSWER)
+CLICK = ("double", "bouton", "force", "fois", "repli_js", *ANSWER)
+WAIT = ("interval_capture",)
 FILL = ("secret_cle", "force", *ANSWER)
 ASSERTIONS = ("attendu", "contient", "motif")
 # A cible beside an id is its guard.
-EXCLUSIVE = (("id", "selecteur"), AWAITED, FRAME, ASSERTIONS)
+EXCLUSIVE = (("id", "id_som", "selecteur"), AWAITED, FRAME, ASSERTIONS)
 
 VERBS = {
     "cliquer_som": Verb("Click by number", ("id",), ("cible", "point", *CLICK)),
@@ -106,18 +126,19 @@ VERBS = {
     "naviguer": Verb("Open a URL", ("url",), ANSWER),
     "retour": Verb("Go back", (), ANSWER),
     "onglet": Verb("Switch to a tab", ("index",)),
-    "capturer": Verb("Take a capture", (), ("nom", "som")),
+    "capturer": Verb("Take a capture, of a target if there is one", (), ("nom", "som", *TARGET)),
     "numeroter": Verb("Number the controls anew, with no output"),
     "evaluer": Verb("Run a script in the page", ("script",), (*ASSERTIONS, *ANSWER)),
     "verifier_sans_erreur": Verb("Fail if the page has thrown, or a request to its own site has failed"),
-    "attendre": Verb("Wait until a target is in the DOM", (), ("delai_initial_ms",), AWAITED),
-    "attendre_selecteur_present": Verb("Wait until a target is visible", (), ("delai_initial_ms",), AWAITED),
-    "attendre_absence": Verb("Wait until a target is gone or hidden", (), ("delai_initial_ms",), AWAITED),
-    "attendre_url": Verb("Wait for a URL", ("motif",), ("attendre_changement",)),
-    "attendre_texte": Verb("Wait for a visible text", ("texte",)),
-    "attendre_navigation": Verb("Wait for a navigation since the last action"),
-    "attendre_reseau_calme": Verb("Wait for 500 ms without a request"),
-    "pause": Verb("Wait a fixed time", ("ms",)),
+    "attendre": Verb("Wait until a target is in the DOM", (), ("delai_initial_ms", *WAIT), AWAITED),
+    "attendre_selecteur_present": Verb("Wait until a target is visible", (), ("delai_initial_ms", *WAIT), AWAITED),
+    "attendre_absence": Verb("Wait until a target is gone or hidden", (), ("delai_initial_ms", *WAIT), AWAITED),
+    "attendre_url": Verb("Wait for a URL", ("motif",), ("attendre_changement", *WAIT)),
+    "attendre_texte": Verb("Wait for a visible text", ("texte",), WAIT),
+    "attendre_navigation": Verb("Wait for a navigation since the last action", (), WAIT),
+    "attendre_reseau_calme": Verb("Wait for 500 ms without a request", (), WAIT),
+    "attendre_mfa_ntfy": Verb("Ask a person for a code over ntfy, and type it", (), ("timeout",), (*TARGET, "id_som")),
+    "pause": Verb("Wait a fixed time", ("ms",), WAIT),
     "nettoyer_overlay": Verb("Hide what covers the page", ("selecteur",)),
     "declencher_scenario": Verb("Run the actions of another file", ("scenario",)),
     "cdp": Verb("Send one raw CDP command", ("methode",), ("params", *ANSWER)),
@@ -132,6 +153,13 @@ SCENARIO_KEYS = {
     "auth_indicator": Parameter("text", "A selector that is visible when signed in"),
     "auth_indicator_negative": Parameter("text", "A selector that is visible when signed out"),
     "wait_until": Parameter("text", "When a page counts as open", WAIT_MODES),
+    "largeur": Parameter("integer", "The viewport's width", bounds=limits.VIEWPORT_SIDE),
+    "hauteur": Parameter("integer", "The viewport's height", bounds=limits.VIEWPORT_SIDE),
+    "appareil": Parameter("text", "The device", tuple(DEVICES)),
+    "echelle": Parameter("number", "The pixel ratio", bounds=limits.PIXEL_RATIO),
+    "theme": Parameter("text", "The preferred colour scheme", THEMES),
+    "langue": Parameter("text", "A language tag, such as de-DE"),
+    "fuseau": Parameter("text", "A time zone, such as Asia/Tokyo"),
     "som_brut": Parameter("flag", "Number afresh for every action"),
     "http_credentials": Parameter("flag", "Answer basic challenges from the secrets"),
     "shadow_dom": Parameter("flag", "Always on"),

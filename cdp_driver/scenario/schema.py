@@ -83,6 +83,7 @@ def _key(key: Parameter) -> Json:
             "any text": {"type": ["string", "number"]},
             "texts": {"anyOf": [TEXT, {"type": "array", "items": TEXT}]},
             "integer": {"type": ["integer", "string"], "pattern": f"^{WHOLE_NUMBER}$"} | bounds,
+            "number": number,
             "point": {"type": "array", "items": number, "minItems": 2, "maxItems": 2},
             "flag": {"enum": [True, False, *FLAGS]},
             "value": {"type": ["string", "number", "boolean", "array"], "items": {"type": ["string", "number"]}},

@@ -5,6 +5,7 @@ import json
 import os
 import re
 
+from cdp_driver import original
 from cdp_driver.addresses import for_journal, host_of
 from cdp_driver.config import limits
 from cdp_driver.config.settings import secrets_folder, settings
@@ -76,7 +77,7 @@ def read_secrets(path: str) -> Json:
 
 
 def keys_of(content: Json) -> list[str]:
-    return sorted(set(content) - {ALLOWED_HOSTS})
+    return sorted(set(content) - {ALLOWED_HOSTS, original.has_checksum(content) and original.CHECKSUM})
 
 
 def allowed_hosts(content: Json) -> list[str]:
@@ -115,7 +116,7 @@ def save_secret(path: str, key: str, value: str) -> None:
     try:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Of two keys stored at once, one would be lost.
         content = read_secrets(path) if os.path.exists(path) else {}
-        replace_file(path, json.dumps(content | {key: value}, indent=2).encode() + b"\n")
+        replace_file(path, json.dumps(original.with_checksum(content | {key: value}), indent=2).encode() + b"\n")
     finally:
         os.close(lock)
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
+from cdp_driver import original
 from cdp_driver.addresses import host_of
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.scenario.actions import Secret
@@ -86,7 +87,10 @@ class Vault:
     def _content(self, path: str) -> Json:
         if path not in self._read:
             self._read[path] = store.read_secrets(path)
-        return self._read[path]
+        if original.with_checksum(content := self._read[path]) != content:
+            fix = "Store the right values again with: diwall secrets set HOST KEY"
+            raise Failure(Code.SECRETS_LOCKED, f"The checksum of {path} does not fit its username and password. {fix}")
+        return content
 
 
 async def _one_time_code(seed: str, key: str, redactor: Redactor) -> str:

@@ -7,10 +7,11 @@ from urllib.parse import urlsplit
 import orjson
 
 from cdp_driver.config import limits
+from cdp_driver.config.display import Display
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import read_file, replace_file
 
-FORMAT = 2  # The format 1 differs only in its numbering.
+FORMAT = 2  # The format 1 differs in its numbering, and has no display.
 
 
 class SavedSession(NamedTuple):
@@ -20,10 +21,14 @@ class SavedSession(NamedTuple):
     scroll: dict[str, list[Json]]  # By the URL of the frame; the main one has "".
     numbering: Json | None
     secrets: list[tuple[str, str]]  # The host and key of those used so far, which stay masked. Never a value.
+    display: Display = Display()
 
 
 def save_session(path: str, session: SavedSession, **more: Json) -> str:
-    content = orjson.dumps({"format": FORMAT, **session._asdict(), **more}, option=orjson.OPT_APPEND_NEWLINE)
+    content = orjson.dumps(
+        {"format": FORMAT, **session._asdict(), "display": session.display.written(), **more},
+        option=orjson.OPT_APPEND_NEWLINE,
+    )
     if len(content) > limits.SESSION_BYTES:
         message = f"The session is past the limit of {limits.SESSION_BYTES // 2**20} MB, so {path} was left as it was."
         raise Failure(Code.CANNOT_WRITE, message)
@@ -74,7 +79,10 @@ def _checked(data: Any) -> SavedSession:
     }
     if damaged := [key for key, good in sound.items() if not good]:
         raise ValueError(f"its key {damaged[0]} is damaged")
-    return session
+    try:
+        return session._replace(display=Display.read(data.get("display", {}), Code.BAD_SESSION))
+    except (Failure, AttributeError):
+        raise ValueError("its key display is damaged") from None
 
 
 def _is_numbering(item: Any) -> bool:

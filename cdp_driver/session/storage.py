@@ -26,7 +26,7 @@ def place_of(origin: str, top: str) -> Place:
 
 
 async def read_cookies(window: Window) -> list[Json]:
-    cookies: list[Json] = (await window.root.send("Storage.getCookies", secrecy="private"))["cookies"]
+    cookies: list[Json] = (await window.root.send("Storage.getCookies", window.context, secrecy="private"))["cookies"]
     return cookies
 
 
@@ -44,7 +44,8 @@ async def write_cookies(window: Window, cookies: list[Json]) -> list[str]:
 
     if not cookies:
         return []
-    await window.root.send("Storage.setCookies", {"cookies": [settable(c) for c in cookies]}, secrecy="private")
+    given = {"cookies": [settable(cookie) for cookie in cookies]}
+    await window.root.send("Storage.setCookies", given | window.context, secrecy="private")
     held = set(map(_identity, await read_cookies(window)))
     living = (cookie for cookie in cookies if not 0 < (cookie.get("expires") or -1) < time.time() + 1)
     return [cookie["name"] for cookie in living if _identity(cookie) not in held]

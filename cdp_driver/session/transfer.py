@@ -52,8 +52,7 @@ async def read_session(
 ) -> tuple[SavedSession, list[str]]:
     """The session, and what could not be put in it. `may_leave`: the tab may go to origins that it has left."""
     tab = window.tab
-    address, *rest = re.split(r"(?=[?#])", without_login(tab.main.url), maxsplit=1)
-    url = address + redact("".join(rest)) if address.startswith(("http", "file")) else None
+    url = url_to_save(tab.main.url, redact)
     frames = [frame for frame in tab.frames.values() if frame.page_world]
     keys = [_key(frame) for frame in frames]
     with within(SECONDS + storage.ORIGIN_SECONDS * limits.SESSION_ORIGINS, "the session to be read"):
@@ -72,7 +71,20 @@ async def read_session(
     ]
     if resumed and window.is_blank:
         url, scroll, numbering = resumed.url, resumed.scroll, resumed.numbering
-    return SavedSession(url, cookies, origins, scroll, numbering, []), missed
+    return SavedSession(url, cookies, origins, scroll, numbering, [], window.setup.display), missed
+
+
+def url_to_save(url: str, redact: Redact) -> str | None:
+    address, *rest = re.split(r"(?=[?#])", without_login(url), maxsplit=1)
+    return address + redact("".join(rest)) if address.startswith(("http", "file")) else None
+
+
+def own_to_a_tab(session: SavedSession) -> SavedSession:
+    """What a tab still needs of a session that its context already has."""
+    origins: list[Json] = [
+        {key: state[key] for key in ("origin", "top", "sessionStorage") if key in state} for state in session.origins
+    ]
+    return session._replace(cookies=[], origins=origins, numbering=None)
 
 
 def _by_place(session: SavedSession) -> dict[storage.Place, Json]:

@@ -13,8 +13,6 @@ dw.evidence = (() => {
   let address = here();
   const pathOf = (/** @type {string} */ text) => text.replace(/\?[^#]*/g, "");
   let route = "";
-  // @ts-expect-error TypeScript does not know the Navigation API yet.
-  const { navigation } = globalThis;
   navigation?.addEventListener("currententrychange", (/** @type {any} */ { navigationType, from }) => {
     const moved = navigationType !== "replace" && pathOf(here()) !== pathOf(addressOf(from.url));
     if (moved) route = pathOf(here()) === pathOf(address) ? "" : here();
@@ -194,6 +192,7 @@ dw.evidence = (() => {
     /** @param {object} options */
     survey(options) {
       const found = dw.marks.survey(options);
+      found.entered = dw.entries.all();
       dw.entries.forget();
       [address, route] = [here(), ""];
       /** @type {[Element, RecordScope][]} */
@@ -223,10 +222,11 @@ dw.evidence = (() => {
     /** @param {number[]} keys */
     of: (keys) => report(keys.map(element).map((/** @type {Element} */ el) => [el, scopeOf(el)])),
     // The usual case, without a search: the control still has its number, and nothing about it has changed.
-    /** @param {number} key @param {number} number */
+    // A number that lasts has no place to keep, and is given as null.
+    /** @param {number} key @param {number | null} number */
     undisturbed(key, number) {
       latest = looked;
-      return dw.marks.isAt(key, number) && unchanged(key, false);
+      return (number === null ? !dw.controls.hasGrown() : dw.marks.isAt(key, number)) && unchanged(key, false);
     },
     // An action is about to begin on this element. Gives the handles of all that it lies in, and its rows.
     /** @param {number} key */

@@ -64,7 +64,10 @@ dw.format1 = (() => {
     /** @type {Element} */
     const row = ancestor(el, scope[1]) ?? el;
     const own = el.firstElementChild && !statedName(el) ? pieces([el], () => false) : [];
-    const kin = scope[0] === "line" ? dw.marks.controls().filter((other) => kinOf(other) === kinOf(el)) : [];
+    const kin =
+      scope[0] === "line"
+        ? dw.marks.controls().filter((/** @type {Element} */ other) => kinOf(other) === kinOf(el))
+        : [];
     const around = scope[0] === "lone" ? [] : textOf(el, scope, census(kin));
     const called = own.length > 1 ? own : [{ text: plainName(subjectOf(el)) }];
     const text = [...called, ...around].map((piece) => piece.text).join("\n");

@@ -5,6 +5,7 @@ dw.marks = (() => {
   const MARKER = "data-dw-som-id";
   let controls = [];
   let numbers = new Map();
+  const borne = new WeakMap(); // The last number of each element, also once it is out of view.
 
   // Hit tests only work in the viewport. For the whole page it is moved, and put back before anything is painted.
   function withHitTest(whole, work) {
@@ -114,7 +115,8 @@ dw.marks = (() => {
     const found = locate(options);
     const own = found.entries.filter((entry) => !entry.frame);
     if (!options.mute) describe(own);
-    found.marked = !options.framed && own.length === found.entries.length;
+    if (options.unmarked) for (const entry of own) entry.borne = borne.get(element(entry.key));
+    found.marked = !options.unmarked && !options.framed && own.length === found.entries.length;
     if (found.marked) assign(own.map((entry, index) => [entry.key, index + 1]));
     return found;
   }
@@ -127,6 +129,7 @@ dw.marks = (() => {
 
   function assign(pairs) {
     numbers = new Map(pairs.map(([key, id]) => [element(key), id]));
+    for (const [el, id] of numbers) borne.set(el, id);
     for (const el of marked()) if (!numbers.has(el)) el.removeAttribute(MARKER);
     for (const [el, id] of numbers) if (el.getAttribute(MARKER) !== `${id}`) el.setAttribute(MARKER, id);
   }
@@ -134,8 +137,15 @@ dw.marks = (() => {
   // The elements that an earlier call marked with `id`. A page that copies its own markup copies the marker too.
   const bearing = (id) => marked().filter((el) => el.getAttribute(MARKER) === `${id}`).map(hold);
 
+  // The numbered elements and the frames that lie in an element.
+  function inside(key) {
+    const isHeld = (el) => contains(element(key), el);
+    const frames = controls.filter(({ el, frame }) => frame && isHeld(el)).map(({ frame }) => frame);
+    return { frames, keys: [...numbers.keys()].filter(isHeld).map(hold) };
+  }
+
   return {
-    assign, bearing, isAt, liesOutside, locate, survey, through,
+    assign, bearing, inside, isAt, liesOutside, locate, survey, through,
     controls: () => controls.filter((control) => !control.frame).map((control) => control.el),
     numberOf: (el) => numbers.get(el),
   };

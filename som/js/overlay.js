@@ -2,9 +2,10 @@
 dw.overlay = (() => {
   const { box, isRoomy, overlap } = dw.reach;
   const COLOURS = ["#c4001a", "#0b52c7", "#006b2d", "#8a1bb5", "#9a4300", "#00616e"];
-  const [HEIGHT, CELL, NEAR] = [13, 64, 4];
+  const [CELL, NEAR] = [64, 4];
+  let [HEIGHT, unit] = [13, 1]; // Labels keep their size in the image where the page is shrunk.
   // Where there is no room for a label, a narrow one is better than one that strays or hides a word.
-  const FORMS = [{ digit: 7, padding: 4, cost: 0, css: "" }, { digit: 6, padding: 0, cost: 90, css: "font-size:11px;letter-spacing:-.3px" }];
+  const FORMS = [{ digit: 7, padding: 4, cost: 0, css: "" }, { digit: 6, padding: 0, cost: 90, css: "font-size:.917em;letter-spacing:-.3px" }];
   // For each pixel that a label hides. "near" is the margin of another control, to which the label would seem to belong.
   const COST = { label: 400, text: 14, icon: 5, unknown: 4, box: 6, near: 3 };
   const WIDE = 240;
@@ -88,7 +89,7 @@ dw.overlay = (() => {
   }
 
   function place(mark, grid, area) {
-    const widthOf = (form) => Math.max(8, `${mark.id}`.length * form.digit + form.padding);
+    const widthOf = (form) => unit * Math.max(8, `${mark.id}`.length * form.digit + form.padding);
     const size = areaOf(mark.rect);
     // The box of a row or a card around the control is no rival.
     const around = grid.near(grown(mark.rect, widthOf(FORMS[0]) + NEAR, HEIGHT + NEAR)).filter(({ rect, kind, mark: other }) =>
@@ -128,9 +129,9 @@ dw.overlay = (() => {
     return el;
   }
 
-  // Each of `boxes` is an element's key, or null for one in another frame, and its sides in the viewport's coordinates.
+  // Each of `boxes` is a number, its element's key (null in another frame), and its sides in the viewport's coordinates.
   function arrange(boxes, area) {
-    const marks = boxes.map(([key, ...sides], index) => ({ id: index + 1, key, rect: box(...sides) }));
+    const marks = boxes.map(([id, key, ...sides]) => ({ id, key, rect: box(...sides) }));
     const grid = new Grid();
     addContent(grid, area);
     for (const mark of marks) {
@@ -144,7 +145,9 @@ dw.overlay = (() => {
   }
 
   // Made apart from the document, so that a plain capture can be under way meanwhile.
-  function prepare(boxes, area) {
+  function prepare(boxes, area, zoomed) {
+    unit = Math.max(1, 1 / (Math.min(1, devicePixelRatio) * (zoomed ? visualViewport.scale : 1)));
+    HEIGHT = 13 * unit;
     const marks = arrange(boxes, area);
     host = document.createElementNS(XHTML, "diwall-marks");
     host.style.cssText = "all:initial!important;display:contents!important";
@@ -152,8 +155,8 @@ dw.overlay = (() => {
     const origin = { left: -scrollX, top: -scrollY };
     layer = block(host.attachShadow({ mode: "closed" }), area, origin,
       "right:auto;bottom:auto;margin:0;padding:0;border:0;background:none;overflow:clip;pointer-events:none;direction:ltr;" +
-      `font:bold 12px/${HEIGHT}px sans-serif;color:#fff;text-align:center;white-space:nowrap;zoom:${1 / (document.documentElement?.currentCSSZoom ?? 1)}`);
-    for (const { rect, colour } of marks) block(layer, rect, area, `outline:1px solid ${colour}`);
+      `font:bold ${12 * unit}px/${HEIGHT}px sans-serif;color:#fff;text-align:center;white-space:nowrap;zoom:${1 / (document.documentElement?.currentCSSZoom ?? 1)}`);
+    for (const { rect, colour } of marks) block(layer, rect, area, `outline:${unit}px solid ${colour}`);
     for (const { id, label, colour, css } of marks) block(layer, label, area, `background:${colour};${css}`).textContent = id;
     layer.popover = "manual";
     if (document.documentElement instanceof SVGElement) {

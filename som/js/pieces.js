@@ -21,6 +21,7 @@ dw.pieces = (() => {
     if (isSecret(el)) return "";
     if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
     if (el instanceof HTMLInputElement && el.files) return [...el.files].map((file) => file.name).join(", ");
+    // biome-ignore lint/performance/useDomNodeTextContent: Only what is shown counts.
     return "value" in el ? String(el.value) : /** @type {HTMLElement} */ (el).innerText;
   }
 
@@ -55,7 +56,10 @@ dw.pieces = (() => {
     /** @param {string} text @param {Omit<RecordPiece, "text">} style */
     const addText = (text, style) => {
       if (run) run.text += text;
-      else if (/\S/.test(text)) found.push((run = { ...style, text }));
+      else if (/\S/.test(text)) {
+        run = { ...style, text };
+        found.push(run);
+      }
     };
     /** @param {Node} node @param {Omit<RecordPiece, "text">} around @param {boolean} visible */
     const add = (node, around, visible) => {

@@ -4,7 +4,12 @@ dw.reach = (() => {
   const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.1], [0.5, 0.9], [0.03, 0.1], [0.97, 0.1], [0.03, 0.9], [0.97, 0.9]];
 
   const box = (left, top, right, bottom) => ({ left, top, right, bottom });
-  const viewport = () => box(0, 0, innerWidth, innerHeight);
+  // A phone shows only a part of a page that is wider than its screen, and pans over the rest.
+  function viewport() {
+    if (window !== top || !navigator.maxTouchPoints || !matchMedia("(pointer: coarse)").matches) return box(0, 0, innerWidth, innerHeight);
+    const { offsetLeft, offsetTop, width, height } = visualViewport;
+    return box(offsetLeft, offsetTop, offsetLeft + width, offsetTop + height);
+  }
   const isRoomy = (r) => r.right - r.left >= 1 && r.bottom - r.top >= 1;
   const overlap = (a, b) =>
     box(Math.max(a.left, b.left), Math.max(a.top, b.top), Math.min(a.right, b.right), Math.min(a.bottom, b.bottom));

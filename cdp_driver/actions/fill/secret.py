@@ -10,9 +10,13 @@ from cdp_driver.scenario.actions import Secret
 
 
 async def type_secret(field: Field, reference: Secret) -> None:
-    step, vault = field.step, field.step.context.vault
+    vault = field.step.context.vault
     assert vault
-    secret = await vault.for_field(reference, field.facts["origin"], field.facts["fieldName"])
+    await enter_secret(field, await vault.for_field(reference, field.facts["origin"], field.facts["fieldName"]))
+
+
+async def enter_secret(field: Field, secret: str) -> None:
+    step = field.step
     with step.answering():
         await field.target.confirm()
         is_code = 1 < len(secret) <= TYPED_KEYS and await field.element.call(

@@ -90,6 +90,8 @@ class NumberFinder:
         return Node.of(mark.frame, mark.key)
 
     async def _match_print(self, reference: Reference, area: Rect | None) -> Node:
+        if reference.numbering.lasting:
+            raise self._refusal("no control has it")
         if not reference.prints or self._number not in reference.prints:
             raise self._out_of_range(max(reference.prints or reference.numbering.seen, default=0))
         from som import format1

@@ -11,6 +11,7 @@ from cdp_driver.page.window import Position, Window
 from cdp_driver.secrets.redaction import Redactor
 
 if TYPE_CHECKING:
+    from cdp_driver.actions.runtime.result import TimedCapture
     from cdp_driver.actions.runtime.witness import Witness
     from cdp_driver.secrets.vault import Vault
     from vision.models import Model
@@ -22,6 +23,7 @@ class Files:
     def __init__(self, path_for: Callable[[str], str]) -> None:
         self.path_for = path_for
         self.captures: list[str] = []
+        self.timed_captures: list[TimedCapture] = []
 
     def save_capture(self, path: str, image: bytes) -> str:
         self.captures.append(write_file(path, image))

@@ -39,6 +39,7 @@ class Numbers:
     def __init__(self) -> None:
         self.wanted = False  # Evidence takes time, so it is taken only for someone who will use a number.
         self.seen_only = False  # A number needs a look at this very document: the page is never numbered afresh for it.
+        self.lasting = False  # A control keeps its number from one look to the next.
         self.resolution: Resolution | None = None
         self.drifted: list[int] = []
         self.opening: tuple[str, marks.Survey | None] | None = None  # The document before the first step, numbered.
@@ -55,13 +56,22 @@ class Numbers:
 
     async def renew(self, tab: Tab, whole: Rect | None, *, mute: bool = False) -> marks.Survey:
         document = tab.main.document
-        found = await marks.survey(tab, whole, "evidence.survey" if self.wanted else "marks.survey", mute=mute)
-        await marks.assign(tab, found)
+        earlier = reference.numbering if (reference := self.reference(tab)) and reference.numbering.marked else None
+        script, carried = "evidence.survey" if self.wanted else "marks.survey", self.lasting and earlier
+        found = await marks.survey(tab, whole, script, mute=mute, unmarked=bool(carried))
         self._outside[document] = found.outside
         if self.wanted:
             from som.numbering import take
 
-            self._references[tab.id] = Reference(document, take(tab, found), bool(whole))
+            numbering = take(tab, found)
+            if carried:
+                from som.lasting import carry_over
+
+                borne = {place: mark.borne for place, mark in found.numbered().items() if mark.borne}
+                found = found._replace(numbers=carry_over(carried, numbering, borne, len(found.marks)))
+            numbering.highest = max(numbering.highest, earlier.highest if earlier else 0)
+            self._references[tab.id] = Reference(document, numbering, bool(whole))
+        await marks.assign(tab, found)
         return found
 
     # A record may change by the caller's own action, so each action is noted under the parts that it reaches.

@@ -24,8 +24,17 @@ class Snapshot(NamedTuple):
     path: str | None = None
     numbered_path: str | None = None
     controls: tuple[NumberedControl, ...] | None = None  # None if no numbering was asked for.
+    out_of_scope: frozenset[int] = frozenset()  # The numbers that --portee left out.
     compact: bool = False
     reasons: tuple[str, ...] = ()
+
+
+class TimedCapture(NamedTuple):
+    """One of the captures taken while a step waits."""
+
+    position: int
+    elapsed_ms: int
+    path: str
 
 
 class Hit(NamedTuple):

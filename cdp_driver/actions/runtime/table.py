@@ -12,8 +12,10 @@ Function = Callable[[Step, act.Action], Awaitable[None]]
 # Each function takes the step and an action of that class; a test holds the two together.
 FUNCTIONS: dict[type[act.Action], str] = {
     act.Click: "click.click",
+    act.ClickOrScript: "script_click.click_or_script",
     act.VisualClick: "visual_click.click_described",
     act.Fill: "fill.verb.fill",
+    act.FillRelayedCode: "fill.relayed_code.fill_relayed_code",
     act.Press: "press.press_key",
     act.Type: "type_text.type_at_caret",
     act.Hover: "hover.hover",
@@ -49,7 +51,14 @@ async def perform(step: Step, action: act.Action) -> None:
     if not action.passive:
         history.before_last_action = step.window.position
     with step.window.answering(Answer(action.accepts_dialog, action.prompt_text)):
-        await function_for(type(action))(step, action)
+        interval = step.options.capture_interval if action.capture_interval is None else action.capture_interval
+        if interval and action.waits:
+            from cdp_driver.actions.runtime.interval import capturing_every
+
+            async with capturing_every(step, interval):
+                await function_for(type(action))(step, action)
+        else:
+            await function_for(type(action))(step, action)
         if history.focused_fills:
             from cdp_driver.actions.fill.blur import report_corrections
 

@@ -131,6 +131,16 @@ class Target:
 
         return await self._step.retry(attempt)
 
+    async def shown(self) -> Element:
+        """For a capture, which needs it drawn, though not within reach."""
+
+        async def attempt() -> Element:
+            if not await (element := await self.find()).call("recheck.isShown"):
+                raise self.obstacle(pointer.Aim("hidden"))
+            return element
+
+        return await self._step.retry(attempt)
+
     def obstacle(self, found: pointer.Aim) -> Failure:
         if found.state == "gone":
             return NotYet(Code.NUMBER_LOST if self._finder else Code.NOT_FOUND, f"{self} keeps leaving the page.")

@@ -26,6 +26,11 @@ def mouse(session: Session, kind: str, point: Point, button: str = "none", count
     return session.send("Input.dispatchMouseEvent", event)
 
 
+def tap(session: Session, point: Point) -> Reply:
+    session.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": point[0], "y": point[1]}]})
+    return session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
 def press(session: Session, key: Key, held: list[Key] | None = None, *, private: bool = False) -> Reply:
     def send(kind: str, which: Key, modifiers: int, **more: object) -> Reply:
         event = {"type": kind, "key": which.key, "code": which.code, "windowsVirtualKeyCode": which.number}

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, NotRequired, TypedDict, Unpack
 
 from cdp_driver.errors import Gone
 from cdp_driver.page.frame import Element
-from cdp_driver.page.input.events import Point, delivered, mouse
+from cdp_driver.page.input.events import Point, delivered, mouse, tap
 from cdp_driver.page.tab import Tab
 from cdp_driver.protocol.connection import Reply
 
@@ -93,6 +93,11 @@ async def _aim_once(element: Element, options: Mapping[str, object]) -> Aim:
 
 
 async def click_at(tab: Tab, point: Point, button: str, times: int) -> None:
+    if tab.touch and (button, times) == ("left", 1):
+        await delivered(tap(tab.session, point))
+        with suppress(Gone):
+            await tab.unless_navigating(tab.main.call("touch.tapDelay"), None)
+        return
     last = mouse(tab.session, "mouseMoved", point)
     for count in range(1, times + 1):
         mouse(tab.session, "mousePressed", point, button, count)
@@ -140,6 +145,8 @@ async def click(
     """`repress`, after a slip: the page takes the button as still held, so it is shown neither a move nor a press."""
     with guarding(tab, element, click=button != "right", repress=repress) as armed:
         await armed
+        if tab.touch and (button, times) == ("left", 1):
+            return await _tap_on(tab, element, point)
         pressed = await press_on(tab, element, point, button, move=not repress)
         landed = pressed["verdict"] or "hit"
         verdict: Verdict = "spoilt" if pressed["spoilt"] else landed
@@ -160,6 +167,14 @@ async def click(
             if verdict == "hit" and await tab.unless_navigating(element.call("touch.slipped"), False):
                 return "slipped"
         return verdict
+
+
+async def _tap_on(tab: Tab, element: Element, point: Point) -> Verdict:
+    await delivered(tap(tab.session, point))
+    with suppress(Gone):
+        verdict: Verdict | None = await tab.unless_navigating(element.call("touch.tapped"), "hit")
+        return verdict or await _verdict_elsewhere(tab, element)
+    return "hit"
 
 
 async def hover(tab: Tab, element: Element, point: Point) -> bool:

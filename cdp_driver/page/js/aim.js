@@ -68,6 +68,9 @@ dw.aim = (() => {
 
   const bring = (el, block) => (el.getClientRects().length ? el : parentOf(el)).scrollIntoView({ block, inline: "center", behavior: "instant" });
 
+  // Input counts from the corner of what is in view.
+  const inView = ([x, y]) => [x - viewport().left, y - viewport().top];
+
   // The outcome is a value: "ready", with its points, or the reason why not. `block` forces a scroll first.
   function aim(key, options) {
     const { force, enabled, block, stay, offset, beyond } = options;
@@ -88,7 +91,7 @@ dw.aim = (() => {
       [found, scrolled] = [pointsOn(el, options), true];
     }
     if (force && !found.points.length && found.first) found.points = [found.first];
-    if (found.points.length) return { state: "ready", points: found.points, scrolled };
+    if (found.points.length) return { state: "ready", points: found.points.map(inView), scrolled };
     return found.cover ? { state: "covered", cover: brief(found.cover) } : { state: "hidden" };
   }
 
@@ -99,7 +102,7 @@ dw.aim = (() => {
     const lifted = points.map(([px, py]) => [x + px * sx, y + py * sy]);
     const clear = lifted.filter((point) => force ? hitAt(...point) : hitAt(...point) === owner);
     const cover = hitAt(...lifted[0]);
-    if (clear.length) return { state: "ready", points: clear };
+    if (clear.length) return { state: "ready", points: clear.map(inView) };
     return cover ? { state: "covered", cover: brief(cover) } : { state: "hidden" };
   }
 
@@ -108,7 +111,11 @@ dw.aim = (() => {
     bring: (key) => bring(surface(key), "center"),
     clickByScript: (key) => void element(key).dispatchEvent(new PointerEvent("click", { bubbles: true, cancelable: true, composed: true })),
     describe: (key) => dw.names.describe(element(key)),
-    at: (x, y) => hitAt(x, y) && brief(hitAt(x, y)),
+    at(x, y) {
+      const { left, top, right, bottom } = viewport();
+      const hit = x < right - left && y < bottom - top ? hitAt(x + left, y + top) : null;
+      return hit && brief(hit);
+    },
     isDrawn: (key) => surface(key).checkVisibility() || isShown(surface(key)),
   };
 })();

@@ -31,7 +31,7 @@ dw.feedback = (() => {
   /** @type {Record<string, (target: Element, event: Event) => void>} */
   const LISTENERS = {
     click(target) {
-      const button = /** @type {HTMLButtonElement | null} */ (target.closest("button, input"));
+      const button = /** @type {HTMLInputElement | null} */ (target.closest("button, input"));
       if (button?.type === "submit" || button?.type === "image") submitted = button.form;
     },
     keydown(target, event) {

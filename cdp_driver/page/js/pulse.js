@@ -84,7 +84,7 @@ dw.pulse = (() => {
       for (const type of ["input", "toggle"]) root.addEventListener(type, noteState, true);
     }
     for (const type of ["click", "keydown", "input"]) addEventListener(type, noteInput, true);
-    globalThis.navigation?.addEventListener("navigate", noteDownload);
+    navigation?.addEventListener("navigate", noteDownload);
     return wait;
   }
 

@@ -27,6 +27,7 @@ const diwallTasks = (() => {
     (self, ...args) =>
       apply(method, self, args);
   const [later, cancel, NativeUIEvent] = [setTimeout.bind(window), clearTimeout.bind(window), UIEvent];
+  const { max } = Math;
   const now = performance.now.bind(performance);
   const then = unbound(Promise.prototype.then);
   const sourceOf = unbound(Function.prototype.toString);
@@ -87,7 +88,7 @@ const diwallTasks = (() => {
       const callback = typeof given === "string" ? () => later(given) : given;
       if (typeof callback !== "function") return apply(native, self, args);
       const asked = typeof args[1] === "number" || typeof args[1] === "string" ? +args[1] | 0 : 0;
-      const delay = asked > 0 ? asked : 0;
+      const delay = max(asked, 0);
       /** @type {unknown[]} */
       const rest = [];
       for (let index = 2; index < args.length; index++) rest[index - 2] = args[index];

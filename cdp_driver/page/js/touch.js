@@ -33,6 +33,7 @@ dw.touch = (() => {
         seen.slipped = click && Boolean(seen.down) && hasLeft(el, event);
         if (seen.slipped) dw.guard.swallow();
       }
+      if (event.type === "touchend") seen.lift = event;
       if (event.type === "pointermove") seen.hover ||= reaches(el, event);
       if (event.type === "click") seen.click ||= takes(el, event.composedPath()[0]) || el.getRootNode() !== document;
       if (event.type === "dragstart") seen.drag = { event, source: event.target, place: placeOf(event.target) };
@@ -54,6 +55,14 @@ dw.touch = (() => {
     return { verdict: dw.guard.verdict(), slid, spoilt: Boolean(spoilt) };
   }
 
+  // The click of a tap comes after it, and late where a second tap would zoom. A page may have called it off.
+  async function tapped() {
+    const deadline = performance.now() + 1000;
+    const isOver = () => seen.click || seen.lift?.defaultPrevented || dw.guard.verdict() !== "hit";
+    while (!isOver() && performance.now() < deadline) await dw.activity.nextFrame();
+    return dw.guard.verdict();
+  }
+
   // Whether an HTML drag ended with no drop, and with its source where it was.
   function bounced() {
     const { drag, drop } = seen;
@@ -62,7 +71,8 @@ dw.touch = (() => {
   }
 
   return {
-    arm, bounced, pressed,
+    arm, bounced, pressed, tapped,
+    tapDelay: () => scheduler.postTask(() => {}, { delay: 400 }),
     slipped: () => Boolean(seen.slipped),
     clicked: () => !(seen.press || seen.repress) || Boolean(seen.click),
     // A press on selected text would drag that text.

@@ -55,5 +55,5 @@ dw.view = (() => {
     return { title: document.title, text: full ? "" : seen };
   }
 
-  return { glance, scrollBack, scrolls, still, extent: () => ({ viewport: dw.reach.viewport(), page: dw.reach.pageBox() }) };
+  return { glance, scrollBack, scrolls, still, extent: () => ({ viewport: dw.reach.viewport(), page: dw.reach.pageBox(), ratio: devicePixelRatio }) };
 })();

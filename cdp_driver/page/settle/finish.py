@@ -74,7 +74,8 @@ async def _run_timers(tab: Tab, horizons: tuple[int, int, int], timeout: float, 
     since, results = trio.current_time(), [Forwarded(fired=True, more=False)]
     with suppress(Failure), trio.move_on_after(RUN_SECONDS) as running:  # A timer may take the document away.
         asking = tab.spare(run, watched(tab), ANSWER_SECONDS)
-        results = list(filter(None, await tab.unless_navigating(asking, [*results])))
+        unanswered: list[Forwarded | None] = [*results]
+        results = [result for result in await tab.unless_navigating(asking, unanswered) if result]
     tab.ledger.current.timer_left |= running.cancelled_caught and tab.ledger.scheduled
     more = any(result["more"] for result in results)
     for stuck in (result["stuck"] for result in results if "stuck" in result):

@@ -48,7 +48,8 @@ def test_calls_on_a_kept_page_become_one_scenario_that_survives_a_new_layout(diw
 
 def test_a_control_with_no_name_of_its_own_gets_a_selector_and_says_so(diwall, site):
     inner = site.page('<button>Go</button><button name="second" onclick="tell(3)">Go</button>', "/inner")
-    twins = '<button>X</button><button id="b91" class="undo" onclick="tell(1)">X</button><button onclick="tell(2)">X</button>'
+    twins = '<button>X</button><button id="b91" class="undo" onclick="tell(1)">X</button>'
+    twins += '<button onclick="tell(2)">X</button>'
     url = site.page(f'{twins}<iframe src="{inner}"></iframe>')
     result = diwall.act(url, *RECORD, do("numeroter"), {"id": 2}, {"id": 3}, {"id": 5}).ok()
     by_class, by_place, framed = recorded(diwall)["actions"]

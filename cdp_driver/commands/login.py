@@ -1,0 +1,77 @@
+"""`login`: a person signs in, in a window that Diwall neither watches nor drives, and the session is saved."""
+
+import os
+import sys
+from contextlib import suppress
+
+import trio
+
+from cdp_driver.config.options import Options
+from cdp_driver.errors import Code, Failure
+from cdp_driver.files import warn
+from cdp_driver.output.outcome import Login, Outcome, SessionReport
+from cdp_driver.page.browser import Chromium
+from cdp_driver.page.navigate import go_to
+from cdp_driver.page.window import Window
+from cdp_driver.run.call import Call
+from cdp_driver.run.drive import drive
+from cdp_driver.run.launch import started
+from cdp_driver.run.plan import Needs, Plan
+from cdp_driver.session.attended import Recording
+from cdp_driver.session.file import save_session
+from cdp_driver.tasks import task_group
+
+
+def log_in(call: Call, options: Options) -> Outcome:
+    plan = call.plan(options, (), None, Needs(window=True))
+    if sys.platform != "darwin" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        cause = "login opens a window, and there is no screen: neither DISPLAY nor WAYLAND_DISPLAY is set."
+        raise Failure(Code.BAD_USAGE, f"{cause} Run it on a desktop, and copy the session file here.")
+    outcome = Outcome()
+
+    async def job(chromium: Chromium) -> None:
+        nonlocal outcome
+        window = await chromium.first_window()
+        recording = Recording(window)
+        await _open(window, plan)
+        outcome = Outcome(mutated=True)  # What the person does there is not known.
+        warn("Sign in, then close the window or press Enter here. Ctrl+C saves nothing.")
+        await _until_done(window)
+        session, missed = await recording.finish(plan.url or "", call.redactor.text)
+        path = save_session(options.save_session or "", session)
+        refused = tuple(window.refusals.hosts) if window.refusals else ()
+        login = Login(session.url, len(session.cookies), len(session.origins), refused)
+        outcome = outcome._replace(session=SessionReport(path=path, missed=tuple(missed)), login=login)
+
+    with started(call, plan) as browser:
+        failure = drive(call, plan, browser, job)
+    return outcome._replace(failure=failure)
+
+
+async def _open(window: Window, plan: Plan) -> None:
+    """A page that is slow, or that asks for an HTTP login, is the person's to wait for or to answer."""
+    try:
+        await go_to(window.tab, plan.url or "", plan.options.timeout_ms / 1000)
+    except Failure as failure:
+        if failure.code != Code.TIMED_OUT:
+            raise window.explain(failure) from None
+
+
+async def _until_done(window: Window) -> None:
+    async def until_enter() -> None:
+        if await trio.to_thread.run_sync(_read_line, abandon_on_cancel=True):
+            nursery.cancel_scope.cancel()
+
+    async with task_group(daemon=True) as nursery:
+        nursery.start_soon(until_enter)
+        while window.open_tabs and not window.root.ended:
+            await window.bell.wait(0.2)
+
+
+def _read_line() -> bool:
+    """False if the input ends first, as when there is no terminal."""
+    with suppress(OSError):
+        while typed := os.read(0, 4096):
+            if b"\n" in typed:
+                return True
+    return False

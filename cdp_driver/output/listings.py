@@ -1,0 +1,58 @@
+"""The items of `reseau` and `console`. Their budget is counted in the result's characters, so they are worded early."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import orjson
+
+from cdp_driver.errors import Json
+from cdp_driver.page.exchange import Exchange
+from cdp_driver.page.traffic import CALLS
+from cdp_driver.page.transcript import Message
+from cdp_driver.secrets.redaction import Redactor
+from cdp_driver.text import cut
+
+LONGEST_URL, LONGEST_BODY, LONGEST_MESSAGE = 500, 500, 1000
+SEARCHED = 20_000  # So much of a body is masked before its start is taken.
+
+
+class Item(NamedTuple):
+    words: Json
+    alarming: bool
+
+
+def list_requests(exchanges: Iterable[Exchange], redactor: Redactor) -> list[Item]:
+    def start(body: str | None) -> str | None:
+        return cut(redactor.text(body[:SEARCHED]), LONGEST_BODY) if body else None
+
+    def item(exchange: Exchange) -> Item:
+        words = {
+            "methode": exchange.method,
+            "url": cut(redactor.text(exchange.url), LONGEST_URL),
+            "statut": exchange.status,
+            "erreur": exchange.error,
+            "en_cours": (exchange.status is None and exchange.error is None) or None,
+            "duree_ms": round(exchange.duration_ms),
+            "corps": start(exchange.request_body),
+            "reponse": start(exchange.response_body),
+        }
+        return Item({key: value for key, value in words.items() if value is not None}, exchange.failed)
+
+    return [item(one) for one in exchanges if one.kind in CALLS or (one.failed and "/favicon.ico" not in one.url)]
+
+
+def list_messages(messages: Iterable[Message], redactor: Redactor) -> list[Item]:
+    return [
+        Item({"niveau": level, "texte": cut(redactor.data(text), LONGEST_MESSAGE)}, level in ("warning", "error"))
+        for level, text in messages
+    ]
+
+
+def within_budget(items: Sequence[Item], budget: int) -> list[Json]:
+    """In their order. What is alarming is kept first, then what is latest."""
+    kept, left = [], budget - 1
+    for index in sorted(range(len(items)), key=lambda n: (not items[n].alarming, n if items[n].alarming else -n)):
+        if (size := len(orjson.dumps(items[index].words).decode()) + 1) <= left:
+            kept.append(index)
+            left -= size
+    return [items[index].words for index in sorted(kept)]

@@ -1,0 +1,60 @@
+"""What a developer asks to be told of a visit: its requests, its console, a HAR."""
+
+import orjson
+
+from cdp_driver.actions.runtime.context import Context
+from cdp_driver.files import write_file
+from cdp_driver.output.har import har_file
+from cdp_driver.output.listings import Item, list_messages, list_requests, within_budget
+from cdp_driver.output.outcome import Excerpt, Inspected
+from cdp_driver.page.traffic import Recorder
+from cdp_driver.page.transcript import Transcript
+
+
+class Inspector:
+    """It listens from its making, so what restores a session is not a part of what it tells."""
+
+    def __init__(self, context: Context) -> None:
+        self._context, options = context, context.options
+        self.found = Inspected()  # It grows part by part, so that a file that cannot be written loses no other.
+        self._transcript = Transcript()
+        self._recorder = Recorder(all_bodies=bool(options.har)) if options.network or options.har else None
+        if options.console:
+            context.window.add_follower(self._transcript.follow)
+        if self._recorder:
+            context.window.add_follower(self._recorder.follow)
+
+    async def finish(self) -> None:
+        if self._context.options.console:
+            messages = list_messages(self._transcript.messages, self._context.redactor)
+            self.found = self.found._replace(messages=self._excerpt(messages, "console"))
+            if self._transcript.full:
+                self._caution(f"Only the first {len(messages)} console messages are listed.")
+        if self._recorder:
+            try:
+                await self._recorder.finish()
+                self._report(self._recorder)
+            finally:
+                self._recorder.close()
+
+    def _report(self, recorder: Recorder) -> None:
+        options, redactor = self._context.options, self._context.redactor
+        if recorder.fault:
+            self._caution(f"Of the requests, {recorder.fault}.")
+        if options.network:
+            requests = list_requests(recorder.exchanges(), redactor)
+            self.found = self.found._replace(requests=self._excerpt(requests, "reseau"))
+        if options.har:
+            content = har_file(recorder.exchanges(), redactor, complete=options.complete_trace)
+            self.found = self.found._replace(har=write_file(options.har, content))
+
+    def _caution(self, reason: str) -> None:
+        self.found = self.found._replace(reasons=(*self.found.reasons, reason))
+
+    def _excerpt(self, items: list[Item], name: str) -> Excerpt:
+        """Past the budget, a file of that name holds all the items."""
+        kept = within_budget(items, self._context.options.max_characters)
+        if len(kept) == len(items):
+            return Excerpt(kept)
+        path = self._context.files.path_for(f"{name}.json")
+        return Excerpt(kept, write_file(path, orjson.dumps([item.words for item in items])))
