@@ -1,13 +1,13 @@
 import json
 
 import pytest
-from som.fingerprints import is_exported
 
 from cdp_driver.actions.runtime.numbers import Numbers
 from cdp_driver.page.frame import value_of
 from cdp_driver.page.navigate import go_to, until
 from cdp_driver.run.standalone import own_browser
 from som.numbering import Lost, resolve
+from som.stored import is_sound
 
 
 class Desk:
@@ -31,18 +31,15 @@ class Desk:
         return dict(enumerate(await self._truths([mark.key for mark in found.marks]), 1))
 
     def resume(self):
-        """As the next call would: nothing is left but the fingerprints."""
+        """As the next call would: nothing is left but the digests."""
         exported = json.loads(json.dumps(self.numbers.export(self.tab)))
-        assert is_exported(exported)
+        assert is_sound(exported)
         self.numbers.inherit(self.tab, exported, marked=False)
 
     async def reach(self, number):
         """The `truth` of the element that the number leads to, or None if it fails."""
-        try:
-            found = await resolve(self.tab, self.numbers.reference(self.tab).numbering, number, None)
-        except Lost:
-            return None
-        return (await self._truths([found.key]))[0]
+        found = await resolve(self.tab, self.numbers.reference(self.tab).numbering, number, None)
+        return None if isinstance(found, Lost) else (await self._truths([found.node.key]))[0]
 
     async def _truths(self, keys):
         return await self.run("(keys) => keys.map((key) => dw.dom.element(key).getAttribute('truth'))", keys, own=True)

@@ -11,6 +11,7 @@ import pytest
 
 from cdp_driver.commands.batch import read_urls
 from cdp_driver.errors import Failure
+from tests.support.chromiums import on_both
 from tests.support.command import eventually
 from tests.support.processes import children, renderers
 from tests.support.site import OTHER_HOST, Response
@@ -152,3 +153,17 @@ def test_a_password_in_the_list_is_not_shown(diwall, site):
     result = diwall.call("batch", "--urls", "-", stdin=site.page("").replace("//", "//ann:open-sesame@")).ok()
     assert result["boussole"]["transport"] == "pipe"
     assert "open-sesame" not in result.stdout + diwall.traces[0].read_text() + str(diwall.journal())
+
+
+@on_both
+def test_a_shared_context_has_one_login_for_all_and_each_page_its_own_result(diwall, site, chromium):
+    diwall.env["DIWALL_BROWSER"] = chromium
+    login = site.page("In<script>localStorage.a = 1; sessionStorage.b = 2</script>", headers={"Set-Cookie": "sid=42"})
+    diwall.act(login, "--sauver-session", "s.json").ok()
+    page = "<script>document.write(document.cookie, localStorage.a, sessionStorage.b); console.error('{}')</script>"
+    urls = diwall.write("urls.txt", "\n".join(site.page(page.format(n), f"/{n}") for n in range(5)))
+    words = "batch", "--urls", urls, "--reprendre-session", "s.json", "--texte", "--format", "jpeg"
+    assert "--contexte-partage" in diwall.call(*words).failed("usage_invalide", 2)["message"]
+    results = map(json.loads, diwall.run(*diwall.words(*words, "--contexte-partage")).stdout.splitlines())
+    seen = sorted((one["index"], one["texte_page"], one["erreurs_console"], one["capture"][-4:]) for one in results)
+    assert seen == [(n, "sid=4212", [str(n)], ".jpg") for n in range(5)]
