@@ -27,7 +27,7 @@ class Seen(NamedTuple):
 
     evidence: Evidence
     twinned: bool  # Another had the same identity.
-    crowded: bool  # The record of a namesake began with the same words.
+    crowded: bool  # Another record with a namesake began with the same words.
 
 
 class Candidate(NamedTuple):

@@ -55,15 +55,17 @@ def take(page: Page, found: Survey) -> Numbering:
     """`found` must come from the script `evidence.survey`."""
     history = History()
     reports = zip(found.frames, (reply["evidence"] for reply in found.replies), strict=True)
-    sighted = {Node.of(frame, key): evidence for frame, key, evidence in sightings.read(page, reports, history)}
+    sights = sightings.read(page, reports, history)
+    sighted = {Node.of(one.frame, one.key): one.evidence for one in sights}
     identities = {node: evidence.identity for node, evidence in sighted.items()}
-    twins, crowds = Counter(identities.values()), Counter(evidence.query for evidence in sighted.values())
+    records = {(one.frame, one.record, one.evidence.query) for one in sights}
+    twins, crowds = Counter(identities.values()), Counter(query for _, _, query in records)
     history.known = {*twins, *(evidence.name.text for evidence in sighted.values())}
     nodes = {number: Node.of(mark.frame, mark.key) for number, mark in enumerate(found.marks, 1)}
     seen = {
-        number: Seen(sighted[node], twinned=twins[identities[node]] > 1, crowded=crowds[sighted[node].query] > 1)
+        number: Seen(one, twinned=twins[identities[node]] > 1, crowded=crowds[one.query] > 1)
         for number, node in nodes.items()
-        if node in sighted
+        if (one := sighted.get(node))
     }
     entered = {Entry(*entry) for reply in found.replies for entry in reply["entered"]}
     return Numbering(seen, history, nodes=nodes, highest=len(nodes), earlier_entries=entered)
@@ -116,4 +118,4 @@ async def _gather(
         return report
 
     reports = zip(frames, await page.spare(ask, frames), strict=True)
-    return {Node.of(frame, key): evidence for frame, key, evidence in sightings.read(page, reports, history)}
+    return {Node.of(one.frame, one.key): one.evidence for one in sightings.read(page, reports, history)}

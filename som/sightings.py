@@ -17,6 +17,7 @@ class _Part(TypedDict):
 
 class _Control(TypedDict):
     key: int
+    record: int
     address: str
     role: str
     name: str
@@ -42,6 +43,7 @@ class Report(TypedDict):
 class Sighting(NamedTuple):
     frame: Frame
     key: int
+    record: int  # The key of the element that holds its record.
     evidence: Evidence
 
 
@@ -72,7 +74,7 @@ def read(page: Page, reports: Iterable[tuple[Frame, Report | None]], history: Hi
                 namesakes=control["namesakes"],
                 query=Query(kin, tuple((kind, depth, tag) for kind, depth, tag in scope), lead),
             )
-            found.append(Sighting(frame, control["key"], evidence))
+            found.append(Sighting(frame, control["key"], control["record"], evidence))
     return found
 
 

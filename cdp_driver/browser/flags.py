@@ -82,6 +82,8 @@ PREFERENCES = b"""{"browser": {"enable_spellchecking": false}, "spellcheck": {"d
 "autofill": {"profile_enabled": false, "credit_card_enabled": false}, "safebrowsing": {"enabled": false},
 "plugins": {"always_open_pdf_externally": true},
 "alternate_error_pages": {"enabled": false}, "net": {"network_prediction_options": 2}}"""
+# "Continue where you left off". Without it, closing the last window deletes the session cookies.
+WINDOW_PREFERENCES = b'{"session": {"restore_on_startup": 1}, ' + PREFERENCES[1:]
 
 
 class Launch(NamedTuple):
@@ -115,7 +117,9 @@ def command_line(executable: str, profile: str, launch: Launch) -> list[str]:
     if is_shell(executable):
         flags.append("--incognito")  # The shell then keeps its profile in memory. Full Chromium would change more.
     else:
-        write_file(os.path.join(profile, "Default", "Preferences"), PREFERENCES)
+        write_file(
+            os.path.join(profile, "Default", "Preferences"), WINDOW_PREFERENCES if launch.window else PREFERENCES
+        )
     if launch.transport == "websocket":
         flags.append("--remote-debugging-port=0")
     if os.geteuid() == 0:

@@ -55,6 +55,8 @@ async def _open(window: Window, plan: Plan) -> None:
     except Failure as failure:
         if failure.code != Code.TIMED_OUT:
             raise window.explain(failure) from None
+    # A new window has the focus in its address bar, from where a password would go to a search engine.
+    window.tab.session.send("Page.bringToFront")
 
 
 async def _until_done(window: Window) -> None:

@@ -232,8 +232,9 @@ class Tab:
             self.reached |= {"DOMContentLoaded", "load"}
 
     def _request_sent(self, _: Session, params: Json) -> None:
-        if params.get("type") == "Document":
-            self._frames_due.pop(params.get("frameId", ""), None)
+        if params.get("type") != "Document":  # A prefetch has a loader of its own too.
+            return
+        self._frames_due.pop(params.get("frameId", ""), None)
         if params.get("frameId") == self.id and params["requestId"] == params["loaderId"] != self.main.document:
             self.loading, self._loading_url, self.error = params["requestId"], params["request"]["url"], None
             self.expected_until = 0

@@ -44,14 +44,15 @@ def json_schema() -> Json:
     }
 
 
-def _object(properties: Json) -> Json:
-    properties |= {name: {"anyOf": [properties[name], {"enum": [None, ""]}]} for name in LABELS if name in properties}
+def _object(properties: Json, required: tuple[str, ...] = ()) -> Json:
+    labels = [name for name in LABELS if name in properties and name not in required]
+    properties |= {name: {"anyOf": [properties[name], {"enum": [None, ""]}]} for name in labels}
     return {"type": "object", "properties": properties, "additionalProperties": False}
 
 
 def _verb(verb: Verb, name: str | None) -> Json:
     named = {"type": {"const": name}} if name else {}
-    schema = _object(named | {key: _key(KEYS[key]) for key in verb.keys})
+    schema = _object(named | {key: _key(KEYS[key]) for key in verb.keys}, verb.required)
     schema |= {"description": verb.meaning, "required": [*named, *verb.required]}
     if verb.one_of:
         schema |= _any_of(*verb.one_of)

@@ -41,14 +41,14 @@ class Recording:
     async def _replace_tabs(self) -> None:
         """By one that nothing keeps busy: a tab of the person's may show a dialog."""
         window, theirs = self._window, self._window.open_tabs
-        for tab in theirs:
-            window.root.send("Target.closeTarget", {"targetId": tab.id})
-        while any(not tab.session.ended for tab in theirs):
-            await window.bell.wait(0.05)
         created = await window.root.send("Target.createTarget", {"url": "about:blank", "background": True})
         await window.bell.until(lambda: window.tabs[-1].id == created["targetId"])
         window.choose(reader := window.tabs[-1])
         await until(reader, lambda: reader.main.document)
+        for tab in theirs:
+            window.root.send("Target.closeTarget", {"targetId": tab.id})
+        while any(not tab.session.ended for tab in theirs):
+            await window.bell.wait(0.05)
 
     def _changed(self, params: Json) -> None:
         storage = params["storageId"]

@@ -85,7 +85,7 @@ dw.evidence = (() => {
 
   /** @param {string} kind @param {RecordPiece[]} pieces @param {Element} [record] @returns {EvidencePart} */
   function written(kind, pieces, record) {
-    const first = pieces.find((piece) => piece.kind === "text");
+    const first = pieces.find((piece) => piece.kind === "text" || piece.kind === "heading");
     const times = [...(record?.querySelectorAll("time") ?? [])].map((time) => time.textContent);
     const rows = pieces.map((piece) => {
       const isTitle = piece.kind === "heading" || piece === first;
@@ -135,6 +135,7 @@ dw.evidence = (() => {
         ...seen,
         parts: seen.parts.map(listed),
         key: hold(el),
+        record: hold(record),
         query: [kin, scope, leadOf(record)],
         seat: seats(JSON.stringify([kin, scope])).get(el) ?? [0, 1],
         namesakes: families().get(kin)?.length ?? 1,
@@ -178,6 +179,12 @@ dw.evidence = (() => {
     const el = element(key);
     const { scope, seen } = latest.get(el) ?? {};
     return scope !== undefined && fits(el, scope) && spelled(sight(el, scope), loose) === spelled(seen, loose);
+  }
+
+  /** @param {Element} el @returns {RecordPart[]} */
+  function rowsOf(el) {
+    const scope = scopeOf(el).filter((/** @type {RecordScope[0]} */ [kind]) => kind !== "self");
+    return partsOf(el, scope).filter((/** @type {RecordPart} */ { kind }) => kind === "row");
   }
 
   return {
@@ -233,10 +240,9 @@ dw.evidence = (() => {
     approach(key) {
       const el = element(key);
       dw.entries.expect(el);
-      const rows = partsOf(
-        el,
-        scopeOf(el).filter(([kind]) => kind !== "self"),
-      ).filter(({ kind }) => kind === "row");
+      // A field that is in no row itself may lie in that of the button beside it.
+      const beside = dw.names.isField(el) ? dw.records.neighboursOf(el).flatMap(rowsOf) : [];
+      const rows = [...rowsOf(el), ...beside.filter(({ pieces }) => pieces.some(({ source }) => source === el))];
       return { handles: lineage(el).map((node) => `${leadOf(node)}`), rows: rows.map(recordPart) };
     },
   };

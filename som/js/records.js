@@ -48,6 +48,12 @@ dw.records = (() => {
   /** @param {Element} node */
   const controlsIn = (node) => census().get(node) ?? [];
 
+  /** @param {Element} el The controls before and after it. */
+  function neighboursOf(el) {
+    const all = dw.marks.controls();
+    return [all[all.indexOf(el) - 1], all[all.indexOf(el) + 1]].filter((other) => other?.isConnected);
+  }
+
   // "Remove Ada" in Ada's row does what "Remove Bo" does in Bo's.
   /** @param {Element} el @param {Element} row */
   function jobOf(el, row) {
@@ -279,6 +285,7 @@ dw.records = (() => {
     kinOf,
     lineage,
     nameOf,
+    neighboursOf,
     partsOf,
     placeAround,
     placeOf,

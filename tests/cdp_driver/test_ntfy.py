@@ -47,7 +47,7 @@ def test_there_is_no_default_server(diwall, site):
 def test_an_alert_that_fails_is_a_reason_beside_the_verdict(diwall, site, down):
     words = "--url", site.page("Calm"), "--ntfy-url", f"{down}/Lark"
     diwall.call("watch", *words, "--sauver-reference").ok()
-    site.page('<body style="background: red">')
+    site.page('<body style="background: red">Alarm')
     result = diwall.call("watch", *words, "--comparer-pixel")
     assert (result.code, result["succes"], result["verdict"]) == (1, True, "regression")
     assert "alert was not sent" in result["etat"]["raisons"][0] and "Lark" not in result.stdout

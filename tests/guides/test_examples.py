@@ -48,20 +48,22 @@ def test_examples_run(diwall, site, document):
         done = subprocess.run(command, cwd=diwall.folder, env=env, capture_output=True, text=True, timeout=120)
         assert done.returncode == 0, f"{written}\n{done.stdout}\n{done.stderr}"
         results = [json.loads(line) for line in done.stdout.splitlines() if line.startswith('{"succes"')]
-        assert all(result["etat"]["pret_a_agir"] for result in results), done.stdout
+        assert all(result["succes"] and not result.get("etat", {}).get("raisons") for result in results), done.stdout
 
 
 @each_document("sh", "console")
 def test_browser_commands_carry_the_version(document):
     lines = [line for _, code in blocks(document, "sh", "console") for line in code.replace("\\\n", "").splitlines()]
-    commands = [line for line in lines if re.search(r"diwall (shot|rpa|batch|watch|cdp)\b", line)]
+    commands = [line for line in lines if re.search(r"diwall (shot|rpa|batch|watch|cdp|login)\b", line)]
     assert [command for command in commands if "--guide-version V" not in command] == []
 
 
 @pytest.mark.parametrize("name", ["guide", "actions", "vision"])
-def test_the_actions_that_the_guide_quotes_are_valid(name):
+def test_the_actions_that_the_guide_quotes_are_valid(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.png").touch()
     document = ROOT / f"guides/agent/{name}.md"
-    quoted = re.findall(r'`(\{"(?:id|type)".*?\})`', document.read_text())
+    quoted = re.findall(r'`(\{"(?:id|type|cible)".*?\})`', document.read_text())
     examples = [*quoted, *(code for _, code in blocks(document, "json"))]
     assert examples
     assert all(load_scenario(example)["actions"] for example in examples)

@@ -25,7 +25,8 @@ async def test_on_a_dense_table_each_label_is_level_with_its_control_and_hides_n
     await desk.open(site.page(f"<table style='font:16px serif'>{''.join(map(ROW.format, range(1000, 1024)))}</table>"))
     marks = (await desk.numbers.renew(desk.tab, None)).marks
     await desk.tab.main.call("overlay.erase")
-    labels = [Rect(**label) for label in await desk.run(ARRANGE, [(m.key, *m.rect) for m in marks], own=True)]
+    boxes = [(number, mark.key, *mark.rect) for number, mark in enumerate(marks, 1)]
+    labels = [Rect(**label) for label in await desk.run(ARRANGE, boxes, own=True)]
     texts = [Rect(**text) for text in await desk.run(TEXTS)]
     assert len(labels) == 72
     assert all(depth(a, b) <= 0 for a, b in combinations(labels, 2))

@@ -10,15 +10,11 @@ pytestmark = pytest.mark.anyio
 SEEDS = range(int(os.environ.get("DIWALL_TEST_SEEDS", 6)))
 MANNERS = ("reuse", "keyed", "rebuild")
 NAMES = ["Ada", "Bo", "Cyril", "Dana", "Émile", "Fay", "Gus", "Hana", "Иван", "Jo", "健太", "Lea", "Mo", "Ned"]
+# What may change in a record that stays the same.
 LIVE = [
-    lambda r: f"{r.randrange(3000)} views",
-    lambda r: f"{r.randrange(2, 9000)} requests",
-    lambda r: f"{r.randrange(100)}",
-    lambda r: f"<span class=count>{r.randrange(90, 5000)}</span>",
-    lambda r: r.choice(["just now", "a minute ago", f"{r.randrange(2, 59)} minutes ago", "yesterday"]),
-    lambda r: f"{r.randrange(24):02}:{r.randrange(60):02}:{r.randrange(60):02}",
-    lambda r: f"2031-03-{r.randrange(1, 28):02}T10:{r.randrange(60):02}:00Z",
-    lambda r: f"{r.randrange(1000) / 10}%",
+    lambda r: r.choice(["1 minute ago", f"{r.randrange(2, 59)} minutes ago", "3 hours ago", "yesterday"]),
+    lambda r: f"<time>{r.randrange(24):02}:{r.randrange(60):02}</time>",
+    lambda r: f"<span role=status>{r.randrange(100)}% done</span>",
 ]
 DELETE = "<button truth={key}>Delete</button>"
 TABLE, PLAIN = "<table>{}</table>", "<div>{}</div>"
@@ -31,22 +27,27 @@ DISTINCT = {
     "lines": (PLAIN, f"<b>{{name}}</b> <i>{{live}}</i> {DELETE}<br>"),
     "ticks": ("<ul>{}</ul>", "<li row={key}><label><input type=checkbox truth={key}>{name}</label> <i>{live}</i>"),
     "menu": ("<ul>{}</ul>", "<li row={key}><a href=# truth={key}>{name}</a>"),
-    "named buttons": (PLAIN, "<button row={key} truth={key}>Remove {name}</button>"),
     "cards": (
         PLAIN,
         f"<section row={{key}} style=float:left><h3>{{name}}</h3><p>{{live}}</p><p>{DELETE}</p></section>",
     ),
+}
+# These differ only in a number, a key, an entry or a heading, or their evidence changes with the list.
+# To fail is allowed.
+ALIKE = {
+    "named buttons": (PLAIN, "<button row={key} truth={key}>Remove {name}</button>"),
     "clickable rows": (TABLE, "<tr row={key} truth={key} style=cursor:pointer><td>{name}<td>{live}"),
     "keys by position": (TABLE, f"<tr row={{key}} data-id={{place}}><td>{{name}}<td>{{live}}<td>{DELETE}"),
-}
-# These differ only in what could as well be a counter, a clock or an entry. To fail is allowed.
-ALIKE = {
     "small ids": (TABLE, f"<tr row={{key}} data-id={{key}}><td>Backup<td>{{key}}<td>{DELETE}"),
     "headed ids": ("<table><tr><th>Job<th>ID</tr>{}</table>", f"<tr row={{key}}><td>Backup<td>{{key}}<td>{DELETE}"),
     "entries": (PLAIN, f"<p row={{key}}><input value={{name}} truth=a{{key}}> {DELETE}</p>"),
     "entries and clocks": (PLAIN, f"<p row={{key}}><input value={{name}} truth=a{{key}}> <i>{{live}}</i> {DELETE}</p>"),
     "twins by position": (TABLE, f"<tr row={{key}} data-id={{place}}><td>Backup<td>{{key}}<td>{DELETE}"),
     "dates": (TABLE, f"<tr row={{key}}><td>Backup<td>2031-04-{{day}}<td>{DELETE}"),
+    "amounts": (TABLE, f"<tr row={{key}}><td>{{team}}<td>${{key}}0.00<td>{DELETE}"),
+    "times": (TABLE, f"<tr row={{key}}><td>Dr Ito<td>{{day}}:00<td>{DELETE}"),
+    "headings": (PLAIN, f"<h2>{{name}}</h2><table><tr row={{key}}><td>Backup<td>{DELETE}</table>"),
+    "hidden inputs": (PLAIN, f"<form row={{key}}><input type=hidden name=id value={{id}}>Refund {DELETE}</form>"),
     "keys alone": (TABLE, f"<tr row={{key}} data-id={{key}}><td>Untitled<td>{{live}}<td>{DELETE}"),
     "same customers": (TABLE, f"<tr row={{key}} data-id={{key}}><td>{{team}}<td>{{id}}<td>{DELETE}"),
 }
@@ -64,7 +65,9 @@ def markup(layout, keys, live):
 def shuffled(keys, spare, chance):
     keys = list(keys)
     for _ in range(chance.randrange(4)):
-        move = chance.choice(["insert", "remove", "replace", "reorder"])
+        move = chance.choice(["insert", "remove", "replace", "reorder", "next page"])
+        if move == "next page" and len(spare) >= len(keys) + 2:
+            keys = [spare.pop() for _ in keys]
         if move in ("remove", "replace") and keys:
             keys.pop(chance.randrange(len(keys)))
         if move in ("insert", "replace"):

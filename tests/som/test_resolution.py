@@ -43,10 +43,10 @@ LONG = [(f"Part {n}", "spare") for n in range(100, 400)]
 VIEWS = "<tr><th>Name<th>Views"
 # The page before and after, how it is redrawn, and what number 1 must then reach.
 CHANGES = {
-    "a status changes": (table(("a", "Running"), ("b", "Done")), table(("a", "Done"), ("b", "Done")), "reuse", "a"),
-    "a headed counter": (table(("a", 999), head=VIEWS), table(("a", 1000), head=VIEWS), "rebuild", "a"),
-    "a bare counter, in place": (table(("a", 999), ("b", 5)), table(("a", 1000), ("b", 5)), "reuse", "a"),
-    "bare counters, all moving": (table(("a", 300), ("b", 500)), table(("b", 501), ("a", 301)), "rebuild", "a"),
+    "a status changes": (table(("a", "Running"), ("b", "Done")), table(("a", "Done"), ("b", "Done")), "reuse", None),
+    "a headed counter": (table(("a", 999), head=VIEWS), table(("a", 1000), head=VIEWS), "rebuild", None),
+    "a bare counter, in place": (table(("a", 999), ("b", 5)), table(("a", 1000), ("b", 5)), "reuse", None),
+    "bare counters, all moving": (table(("a", 300), ("b", 500)), table(("b", 501), ("a", 301)), "rebuild", None),
     "a bare id changes": (table(("a", 1042), ("b", 1043)), table(("a", 1044), ("b", 1043)), "rebuild", None),
     "the only row is replaced": (
         "<div>Ann <button truth=a>Delete</button></div>",
@@ -60,19 +60,24 @@ CHANGES = {
     "the next request of a queue": (REQUEST.format("a"), REQUEST.format("b"), "rebuild", None),
     "the same request": (REQUEST.format("a"), f"<p>Notice</p>{REQUEST.format('a')}", "rebuild", "a"),
     "the next numbered request": (REQUEST.format(1041), REQUEST.format(1042), "rebuild", None),
-    "a heading gains a counter": (REQUEST.format("a"), REQUEST.format("a").replace("</h3", " (1)</h3"), "rebuild", "a"),
+    "a heading gains a counter": (
+        REQUEST.format("a"),
+        REQUEST.format("a").replace("</h3", " (1)</h3"),
+        "rebuild",
+        None,
+    ),
     "a form with a fresh token": (
-        FORM.format("a").replace("/a", "/x7Kq"),
-        FORM.format("a").replace("/a", "/b2Zu"),
+        FORM.format("a").replace("/a", "/a?token=x7Kq9mPz"),
+        FORM.format("a").replace("/a", "/a?token=b2Zu4nRt"),
         "rebuild",
         "a",
     ),
     "a form for another record": (FORM.format("a"), FORM.format("b"), "rebuild", None),
     "a name in the row above": (TWO_ROWS.format("a"), TWO_ROWS.format("b"), "rebuild", None),
     "another month's row": (table(("a", "2031-01-01")), table(("a", "2031-02-01")), "rebuild", None),
-    "a renewed date": (table(("a", "Updated 2031-01-01")), table(("a", "Updated 2031-01-02")), "rebuild", "a"),
-    "rows that differ in a list": (placed(CHOICE, "ab"), placed(CHOICE, "ba"), "rebuild", None),
-    "rows that differ in a picture": (placed(PICTURE, "ab"), placed(PICTURE, "ca"), "rebuild", None),
+    "a renewed date": (table(("a", "Updated 2031-01-01")), table(("a", "Updated 2031-01-02")), "rebuild", None),
+    "rows that differ in a list": (placed(CHOICE, "ab"), placed(CHOICE, "ba"), "rebuild", "a"),
+    "rows that differ in a picture": (placed(PICTURE, "ab"), placed(PICTURE, "ca"), "rebuild", "a"),
     "a pinned column": (pinned("ab"), pinned("ca"), "rebuild", "a"),
     "stars": (STARS, STARS, "rebuild", "1"),
     "a long list": (table(*LONG), table(*LONG[1:], LONG[0]), "reuse", "Part 100"),
@@ -93,11 +98,11 @@ async def test_changes(desk, site):
 
 def test_a_control_may_change_by_being_used(diwall, site):
     line = "<tr><td><input aria-label=Qty oninput='this.parentNode.nextSibling.textContent = this.value * 4'><td>0<td>"
-    url = site.page(f"""<button onclick="tell(textContent), textContent = 'Pause'">Play</button><button>Stop</button>
-        <table>{line}<button onclick=tell(1)>Add</button>{line}<button onclick=tell(2)>Add</button></table>""")
+    url = site.page(f"""<button onclick="tell(textContent), textContent = 'Play again'">Play</button>
+        <button>Stop</button><table>{line}<button onclick=tell(1)>Add</button>{line}<button onclick=tell(2)>Add</button></table>""")
     fills = ({"id": number, "valeur": value} for number, value in ((3, "2"), (5, "2"), (3, "7")))
     done = diwall.act(url, NUMBER, {"id": 1}, {"id": 1}, *fills, {"id": 4}, {"id": 6}).ok()
-    assert site.told == ["Play", "Pause", 1, 2]
+    assert site.told == ["Play", "Play again", 1, 2]
     assert done.respect["som_resolution"] == "stable"
     assert "erreurs_js" not in done
 
@@ -141,3 +146,11 @@ def test_a_heading_may_change_by_what_is_typed_under_it(diwall, site):
     diwall.act(url, "--som", *SAVE).ok()
     diwall.act(None, *RESUME, {"id": 1, "valeur": "Hello"}, {"id": 2}).ok()
     assert site.told == [1]
+
+
+def test_a_number_does_not_follow_its_frame_to_another_document(diwall, site):
+    site.page("<button onclick='tell(location.search)'>Delete all</button>", "/box")
+    url = site.page("<iframe id=box src='/box?name=spam'></iframe>")
+    move = js("new Promise((done) => { box.onload = () => done(0); box.src = '/box?name=inbox' })")
+    diwall.act(url, NUMBER, {"id": 1}, move, {"id": 1}).failed("som_introuvable")
+    assert site.told == ["?name=spam"]

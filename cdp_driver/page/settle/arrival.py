@@ -38,6 +38,7 @@ async def ask_what_lacks(tab: Tab, timeout: float) -> Callable[[], Awaitable[Lac
 
     async def answer() -> Lack:
         shows: Shows = value_of(await reply)
-        return Lack("content" if tab.main.url == "about:blank" else shows, stalled, due if leaves else None)
+        has_no_page = tab.main.url == "about:blank" or tab.main.origin.startswith(("://", "chrome-error"))
+        return Lack("content" if has_no_page else shows, stalled, due if leaves else None)
 
     return answer

@@ -42,7 +42,7 @@ def test_slotted_text_locked_pages_and_fields_named_like_the_dom(diwall, site):
         host.attachShadow({mode: 'open'}).innerHTML = '<input><button onclick="tell(1)"><slot></slot></button>'
         </script>""")
     steps = do("nettoyer_overlay", selecteur="#veil"), fill("#host", "x"), click("text=Go"), click("form button")
-    assert diwall.act(url, *steps).ok().effects == [["dom"], ["aucun"], ["aucun"], ["aucun"]]
+    assert diwall.act(url, *steps).ok().effects == [["dom"], ["aucun"], ["requete"], ["requete"]]
     assert site.told == [1, "form"]
 
 

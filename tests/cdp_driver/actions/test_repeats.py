@@ -3,8 +3,9 @@
 from tests.support.command import do
 
 NUMBER = do("numeroter")
-CALENDAR = """<section><h2 id=month>Month 9</h2><p>Pick a day</p><button id=prev onclick="back()">Prev</button></section>
-    <script>let n = 9; function back() { month.textContent = 'Month ' + --n; tell(n); prev.replaceWith(prev.cloneNode(true)) }
+CALENDAR = """<section><h2 id=month>Month 9</h2><p>Pick a day</p>
+    <button id=prev onclick="back()">Prev</button></section><script>let n = 9;
+    function back() { month.textContent = 'Month ' + --n; tell(n); prev.replaceWith(prev.cloneNode(true)) }
     </script>"""
 
 
@@ -37,3 +38,11 @@ def test_a_row_that_turns_into_another_as_the_pointer_or_the_focus_comes_gets_no
     diwall.act(url, NUMBER, {"id": 2}).failed("som_introuvable")
     diwall.act(url, named).failed("element_introuvable")
     assert site.told == []
+
+
+def test_a_field_may_change_its_own_name_and_show_a_hint_as_it_takes_the_focus(diwall, site):
+    url = site.page("""<p>Shop</p><input placeholder=Search oninput=tell(value)
+        onfocus="placeholder = 'Type a word'; this.after('Two letters at least')">""")
+    diwall.act(url, NUMBER, {"id": 1, "valeur": "x"}).ok()
+    diwall.act(url, {"cible": "Search", "valeur": "y"}).ok()
+    assert site.told == ["x", "y"]

@@ -19,7 +19,7 @@ from tests.support.site import HOST, OTHER_HOST, Response, Site
 SCRIPT = "text/javascript"
 # It ends when every way has succeeded or failed, so that nothing can arrive after the test has looked.
 WAYS_OUT = """async () => {
-  const tcp = 'HOST:TCP', udp = 'HOST:UDP', away = `http://${tcp}/`
+  const tcp = '$HOST:$TCP', udp = '$HOST:$UDP', away = `http://${tcp}/`
   const add = (tag, keys) => new Promise(done =>
     document.body.append(Object.assign(document.createElement(tag), {onload: done, onerror: done}, keys)))
   const told = port => new Promise(done => { port.onmessage = done })
@@ -82,7 +82,7 @@ def test_no_way_leads_to_another_host(diwall, bare_ports, chromium, proxied):
         }.items():
             server.serve(f"/{name}.js", Response(code.format(away.format(name)), kind=SCRIPT))
         url = server.page("<body>Home", host="app.localhost")
-        script = WAYS_OUT.replace("HOST", HOST).replace("TCP", tcp).replace("UDP", udp)
+        script = WAYS_OUT.replace("$HOST", HOST).replace("$TCP", tcp).replace("$UDP", udp)
         words = ("--proxy", server.url()) if proxied else ()
         result = diwall.act(url, "--hotes", "app.localhost", "--timeout", 30_000, *words, js(script)).ok()
     assert (result.values, server.hosts) == (["tried"], {"app.localhost"})

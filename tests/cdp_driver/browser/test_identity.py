@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from cdp_driver.browser.identity import PRODUCT, languages
+from cdp_driver.browser.identity import PRODUCT, flags
 from tests.support.chromiums import on_both
 from tests.support.site import Response
 
@@ -65,4 +65,4 @@ def test_stealth_leaves_no_mark_anywhere(diwall, site, chromium):
 )
 def test_the_languages_come_from_the_locale(monkeypatch, locale, tags):
     monkeypatch.setenv("LC_ALL", locale)
-    assert languages() == tags
+    assert f"--accept-lang={tags}" in flags("chromium", None, stealth=False)

@@ -9,12 +9,13 @@ import pytest
 
 from tests.support.chromiums import on_both
 from tests.support.command import Result, eventually, js
-from tests.support.site import OTHER_HOST, Response
+from tests.support.site import HOST, OTHER_HOST, Response
 
 SHELL, FULL = on_both.args[1]
 PASSWORD = "vq7-Lark-92xw"
 FORM = """<title>Sign in</title><form method="post" action="/sso"><input name="p" type="password" autofocus></form>
-<script>localStorage.provider = 'known'; onload = () => requestAnimationFrame(() => fetch('/shown'))</script>"""
+<script>localStorage.provider = 'known'; onload = () => requestAnimationFrame(() => fetch('/shown'))
+setInterval(() => document.hasFocus() && fetch('/focused'), 50)</script>"""
 HOME = """<title>Home</title><script>if (location.search) {
   localStorage.token = 'local'; sessionStorage.token = 'tab'; sessionStorage.gone = 1; delete sessionStorage.gone
   onload = () => setTimeout(() => { fetch('/asking'); tell(confirm('Stay signed in?')) })
@@ -41,7 +42,9 @@ def person(diwall, screen):
 
 
 def start(diwall, url, **popen):
-    return diwall.start(*diwall.words("login", "--url", url, "--sauver-session", "s.json", traced=False), **popen)
+    """Behind a fence, so that keys which land in the address bar reach no search engine."""
+    words = "--url", url, "--sauver-session", "s.json", "--hotes", f"{HOST},{OTHER_HOST}"
+    return diwall.start(*diwall.words("login", *words, traced=False), **popen)
 
 
 def sign_in(diwall, site, person, **popen):
@@ -53,6 +56,7 @@ def sign_in(diwall, site, person, **popen):
     process = start(diwall, site.serve("/", Response(status=302, headers={"Location": provider})), **popen)
     site.wait_for("/shown")
     person("search", "--sync", "--onlyvisible", "--name", "Sign in", "windowfocus", "--sync")
+    site.wait_for("/focused")
     person("type", f"{PASSWORD}\n")
     site.wait_for("/asking")
     assert site.seen("/sso")[0].body == f"p={PASSWORD}".encode()
@@ -61,7 +65,7 @@ def sign_in(diwall, site, person, **popen):
 
 def check_saved(diwall, site, result):
     path = diwall.folder / "s.json"
-    assert (result.ok()["session"], result["url_finale"], result["cookies"]) == (str(path), site.url("/home"), 2)
+    assert (result.ok()["session"], result["url_finale"], result["cookies"]) == (str(path), site.url("/home?in"), 2)
     assert (os.stat(path).st_mode & 0o777, PASSWORD in path.read_text()) == (0o600, False)
     assert [(line["outil"], line["resultat"]) for line in diwall.journal()] == [("login", "succes")]
     assert not list(diwall.folder.glob("**/*.png"))

@@ -28,7 +28,8 @@ def test_calls_on_a_kept_page_become_one_scenario_that_survives_a_new_layout(diw
     diwall.act(url, *keep, "--largeur", 900).ok()
     missing = do("cliquer", selecteur="#missing", timeout_ms=1)
     diwall.act(None, *keep, {"id": 1, "valeur": "7"}, {"id": 2}, do("numeroter"), missing).failed("element_introuvable")
-    last = diwall.act(other, *keep, "--fermer-page", {"id": 2}).ok()
+    diwall.act(other, *keep).ok()
+    last = diwall.act(None, *keep, "--fermer-page", {"id": 2}).ok()
     assert last["enregistrement"] == str(diwall.folder / "job.json")
     assert recorded(diwall) == {
         "url": url,

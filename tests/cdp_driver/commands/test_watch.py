@@ -135,7 +135,8 @@ def test_a_model_describes_the_change_and_sees_neither_secrets_nor_excluded_zone
         unanswered = watch(diwall, url, *words).failed("vision_indisponible")
     assert result["analyse"] == {"changement": True, "description": "A box appeared."}
     assert result["verdict"] == unanswered["verdict"] == "drift"
-    points = (100, 20), (920, 20), (550, 350)
+    scale = ollama.images[0].width / 1280
+    points = [(x * scale, y * scale) for x, y in ((100, 20), (920, 20), (550, 350))]
     assert [[image.convert("L").getpixel(at) for at in points] for image in ollama.images[:2]] == [
         [0, 0, 255],
         [0, 0, 0],

@@ -51,14 +51,14 @@ def test_a_slow_write_is_not_cut_short(diwall, site):
     assert diwall.act(url, click("#out"), SHOWN, *PATIENT).ok().values == ["saved"]
 
 
-def test_a_page_that_never_rests_holds_up_its_first_wait_only(diwall, site):
+def test_a_page_that_never_rests_holds_up_no_step_and_gives_no_reason(diwall, site):
     site.serve("/poll", slow(site, 0.1))
     url = site.page("""<style>@keyframes spin { to { rotate: 1turn } }</style><p id=out></p><button>Go</button>
         <p style="animation:spin 1s infinite;width:9px">/</p><script>
         (function draw() { out.textContent = performance.now(); requestAnimationFrame(draw) })();
         (function tick() { setTimeout(tick, 50) })(); setInterval(() => fetch('/poll'), 80)</script>""")
     result = diwall.act(url, click("button"), click("button"), *PATIENT).ok()
-    assert "did not settle" in result["etat"]["raisons"][0]
+    assert result["etat"]["raisons"] == []
     assert result.effects == [["aucun"]] * 2
     assert not [step for step in result["etapes"] if step.get("attente_abandonnee", "").startswith("it kept")]
 

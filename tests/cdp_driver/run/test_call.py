@@ -96,7 +96,7 @@ def test_an_output_may_neither_replace_the_scenario_nor_pass_for_another_format(
     before = scenario.read_bytes()
     diwall.call("rpa", "--scenario", "keep.json", "--trace", scenario).failed("usage_invalide", 2)
     assert scenario.read_bytes() == before
-    assert "PNG" in diwall.shot("127.0.0.1:1", "--output", "page.JPG").failed("usage_invalide", 2)["message"]
+    assert ".png" in diwall.shot("127.0.0.1:1", "--output", "page.GIF").failed("usage_invalide", 2)["message"]
 
 
 @pytest.mark.parametrize("option", ["--secrets", "--sauver-session", "--reprendre-session", "--cdp-url"])

@@ -40,7 +40,8 @@ def test_requests_and_messages_are_listed_with_their_bodies(diwall, site, chromi
     site.serve("/cart", Response('{"error": "no price"}', 500, "application/json"))
     site.serve("/fine.css", Response("", kind="text/css"))
     url = site.page("""Home<link rel=stylesheet href=/fine.css><img src=/lost.png><script>
-        console.info('%s has %d items', 'Cart', 2); onload = () => fetch('/cart', {method: 'POST', body: 'sku=7'})</script>""")
+        console.info('%s has %d items', 'Cart', 2)
+        onload = () => fetch('/cart', {method: 'POST', body: 'sku=7'})</script>""")
     result = diwall.act(url, "--reseau", "--console").ok()
     listed = [(one["url"], one["statut"], one.get("corps")) for one in result["reseau"]]
     assert listed == [(url, 200, None), (site.url("/lost.png"), 404, None), (site.url("/cart"), 500, "sku=7")]

@@ -10,7 +10,7 @@ KEEP = "--garder-page", "work"
 ROW = "<tr><td>Order {0}<td><button onclick='tell({0})'>Delete</button>"
 PAGE = f"""<title>Orders</title><button onclick="menu.hidden = !menu.hidden">More</button>
     <div id=menu hidden>Danger zone <button>Export</button></div>
-    <table id=rows>{ROW.format(41)}{ROW.format(42)}</table>"""
+    <section><h2>Orders</h2><table id=rows>{ROW.format(41)}{ROW.format(42)}</table></section>"""
 
 
 @pytest.fixture

@@ -47,7 +47,8 @@ def disagreements(documents):
 
 
 def test_every_action_has_its_function():
-    assert {type(build_action(least(name))) for name in PERFORMED} == set(FUNCTIONS)
+    actions = [*map(least, PERFORMED), least("cliquer") | {"repli_js": True}]
+    assert {type(build_action(action)) for action in actions} == set(FUNCTIONS)
     for kind in FUNCTIONS:
         assert get_type_hints(function_for(kind))["action"] is kind
     assert {key for verb in VERBS.values() for key in verb.keys} == set(KEYS)

@@ -20,7 +20,7 @@ DAMAGED = {
     "binary": b"\x89PNG\xff\x00",
     "a list": [],
     "a scenario": {"url": "http://localhost/", "actions": []},
-    "a later format": SOUND | {"format": 2},
+    "a later format": SOUND | {"format": 3},
     "a script for a URL": SOUND | {"url": "javascript:alert(1)"},
     "cookies": SOUND | {"cookies": [{"name": 1}]},
     "a cookie's date": SOUND | {"cookies": [{"name": "a", "value": "b", "domain": "localhost", "expires": "soon"}]},
@@ -29,7 +29,7 @@ DAMAGED = {
     "an origin's address": SOUND | {"origins": [{"origin": "http://[", "localStorage": []}]},
     "databases": SOUND | {"origins": [{"origin": STORED_ORIGIN, "databases": "app"}]},
     "scroll": SOUND | {"scroll": {"": [{"x": "far"}]}},
-    "numbering": SOUND | {"numbering": {"count": 1, "whole": False, "prints": {"1": PRINT | {"rung": 9}}}},
+    "numbering": SOUND | {"numbering": {"count": 1, "whole": False, "prints": {"1": PRINT | {"scope": ["row", -1]}}}},
 }
 
 
