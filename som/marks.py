@@ -109,7 +109,7 @@ async def assign(page: Page, found: Survey) -> None:
         marks = found.in_frame(frame)
         await frame.call("marks.assign", [(mark.key, number) for number, mark in marks.items()])
         if vague := [m for m in marks.values() if "context" not in m.facts and names[m.facts.get("name", "")] > 1]:
-            for mark, context in zip(vague, await frame.call("rows.contexts", [m.key for m in vague]), strict=True):
+            for mark, context in zip(vague, await frame.call("context.tell", [m.key for m in vague]), strict=True):
                 mark.facts["context"] = context
 
     await page.spare(in_frame, found.frames)

@@ -200,6 +200,7 @@ dw.controls = (() => {
 
   return {
     ROWS, find, listen,
+    all: () => [...known].filter((el) => !dw.dom.frameId(el)),
     hasGrown: () => grown,
     isControl: (el) => known.has(el) || isWidget(el) || el.hasAttribute("onclick"),
     roots: () => grown ? roots() : listened,

@@ -108,7 +108,8 @@ dw.evidence = (() => {
       address: scope.at(-1)?.[0] === "self" ? address : route || address,
       role: dw.names.role(subjectOf(el)),
       name: nameOf(el),
-      keys: keysOf(el),
+      // Without a name, only the icon tells "edit" from "delete".
+      keys: nameOf(el) ? keysOf(el) : [...keysOf(el), ["icon", dw.hints.iconOf(el)]],
       parts: [
         ...parts.map(recordPart),
         written("place", placeOver(el, scope)),

@@ -2,6 +2,7 @@
 dw.hints = (() => {
   const { fleeting, parentOf } = dw.dom;
   const MOST_WORDS = 5;
+  const ICON_HEIGHT = 64;
   // With more classes than this, an element is styled by utilities, which say how it looks and not what it is.
   const MOST_CLASSES = 4;
   const ICON_CLASS =
@@ -78,22 +79,28 @@ dw.hints = (() => {
     return refining.flatMap((name) => ownWords(wrapper, name));
   }
 
+  /** The element, after the first few things in it. @param {Element} el */
+  function partsOf(el) {
+    /** @type {Element[]} */
+    const inner = [...dw.dom.childrenOf(el)].flatMap((node) =>
+      node instanceof Element ? [node, ...node.querySelectorAll("*")] : [],
+    );
+    const shown = inner.slice(0, 8).filter((node) => node instanceof SVGUseElement || node.checkVisibility());
+    return [...shown.reverse(), el];
+  }
+
+  /** The name of the picture that a small control shows. A drawing surface only holds pictures. @param {Element} el */
+  function iconOf(el) {
+    const parts = el.getBoundingClientRect().height > ICON_HEIGHT ? [] : partsOf(el);
+    return (parts.map(iconWords).find((words) => words.length) ?? []).join(" ");
+  }
+
   /** @param {Element} el @returns {string} */
   function hintOf(el) {
     // The classes of a field or an editor are those of its toolkit.
     if (dw.names.isEditor(el) || (dw.names.isField(el) && el.getAttribute("type") !== "image"))
       return givenWords(el).slice(0, MOST_WORDS).join(" ");
-    /** @type {Element[]} */
-    const inner = [...dw.dom.childrenOf(el)].flatMap((node) =>
-      node instanceof Element ? [node, ...node.querySelectorAll("*")] : [],
-    );
-    const parts = [
-      ...inner
-        .slice(0, 8)
-        .filter((node) => node instanceof SVGUseElement || node.checkVisibility())
-        .reverse(),
-      el,
-    ];
+    const parts = partsOf(el);
     /** @param {(el: Element) => string[]} read */
     const first = (read) => parts.map(read).find((words) => words.length) ?? [];
     const told = [...first(iconWords), ...(givenWords(el).length ? givenWords(el) : first(givenWords))];
@@ -101,5 +108,5 @@ dw.hints = (() => {
     return [...new Set(words)].slice(0, MOST_WORDS).join(" ");
   }
 
-  return { hintOf };
+  return { hintOf, iconOf };
 })();

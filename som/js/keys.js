@@ -7,7 +7,7 @@ dw.keys = (() => {
   const POSITION = /(^|[-_])(index|idx|pos|position|row|col|page|offset|level|count|size|width|height)$/;
   // What React, Vue, Angular and their kin number afresh at each load.
   const GENERATED = /[:«_][rR]_?\w*[:»_]/;
-  const DOCUMENT_LENGTH = 200; // A longer hidden value is the content of an editor, which is read where it is shown.
+  const DOCUMENT_LENGTH = 200;
 
   /** @param {string} name @param {string} value */
   const isToken = (name, value) => TOKEN.test(name) && value.length >= 8;
@@ -30,10 +30,18 @@ dw.keys = (() => {
     return ID.test(name) || /^\d+$|^\/\w/.test(value);
   }
 
+  // The content of an editor is read where it is shown. Its hidden copy has ids that are made afresh at each load.
+  /** @param {HTMLInputElement} hidden */
+  const holdsDocument = ({ value, nextElementSibling: next }) =>
+    value.length >= DOCUMENT_LENGTH || (/^[[{<]/.test(value) && next?.querySelector("[contenteditable]") != null);
+
+  /** Where an element sends its own requests, as against a link that a reader could follow. @param {RecordKey} key */
+  const isEndpoint = ([name, value]) => (name.startsWith("data-") ? value.startsWith("/") : name === "action");
+
   /** @type {(el: Element) => RecordKey[]} */
   const of = dw.dom.fleeting((/** @type {Element} */ el) => {
     if (el instanceof HTMLInputElement && el.type === "hidden") {
-      const counts = el.name && !isToken(el.name, el.value) && el.value.length < DOCUMENT_LENGTH;
+      const counts = el.name && !isToken(el.name, el.value) && !holdsDocument(el);
       return counts ? [[el.name.replace(/\d+/g, ""), el.value]] : [];
     }
     // The picture in a button shows its state; any other may be all that tells whose record this is.
@@ -58,5 +66,5 @@ dw.keys = (() => {
     return named && words.some((word) => /^\d|\d\d/.test(word) && !isPlace(word));
   }
 
-  return { address, isId, of };
+  return { address, isEndpoint, isId, of };
 })();

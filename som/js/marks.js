@@ -105,9 +105,9 @@ dw.marks = (() => {
     for (const entry of entries) entry.facts = dw.names.describe(element(entry.key));
     const namesakes = Map.groupBy(entries, (entry) => entry.facts.name);
     const vague = entries.filter(({ facts }) => !facts.name || namesakes.get(facts.name).length > 1);
-    const contexts = dw.rows.contexts(vague.map((entry) => entry.key), vague.map((entry) => entry.facts.name));
+    const contexts = dw.context.tell(vague.map((entry) => entry.key));
     vague.forEach((entry, index) => (entry.facts.context = contexts[index]));
-    for (const { key, facts } of entries) if (facts.role === "radio") facts.context ||= dw.rows.groupOf(element(key)) || undefined;
+    for (const { key, facts } of entries) if (facts.role === "radio") facts.context ||= dw.context.questionOf(element(key)) || undefined;
   }
 
   // The same, with what is said of each control unless it is `mute`. A page without frames gets its markers at once.

@@ -95,20 +95,6 @@ dw.names = (() => {
     };
   }
 
-  // For an unnamed control: the words that its author left in classes, ids and image names.
-  function hint(el) {
-    const NOISE = /^(el|is|ant|ui|js|lm|jp|mod|btn|button|icons?|ico|fa[srlb]?|bi|mdi|svg|img|image|glyphicon|material|active|hover|focus|sm|lg|xs|png|gif|jpe?g|webp)$/i;
-    const words = (text) => (text ?? "").split(/[^\p{L}\p{N}]+/u).filter((word) => /^\p{L}{2,}$/u.test(word) && !NOISE.test(word));
-    const nodes = [el, ...el.querySelectorAll("img, svg, use, i, span")].slice(0, 5).reverse();
-    for (const node of nodes) {
-      const file = (node.getAttribute("src") ?? (node.localName === "use" ? node.href.baseVal : "")).replace(/^data:.*|\?.*/, "");
-      const sources = [file.split("/").pop(), ...["data-icon", "data-testid", "data-action", "name", "class", "id"].map((a) => node.getAttribute(a))];
-      const found = sources.map(words).find((list) => list.length);
-      if (found) return [...new Set(found)].slice(0, 4).join(" ");
-    }
-    return "";
-  }
-
   // For error messages.
   function brief(el) {
     let text = statedName(el);
@@ -119,7 +105,7 @@ dw.names = (() => {
   }
 
   return {
-    brief, checked, content, describe, describedBy, hint, innerFieldOf, isDisabled, isEditor, isField, isSecret, name, nameOf,
+    brief, checked, content, describe, describedBy, innerFieldOf, isDisabled, isEditor, isField, isSecret, name, nameOf,
     plainName, role, statedName, subjectOf, concealed,
   };
 })();

@@ -210,7 +210,10 @@ dw.records = (() => {
     const isPeer = (/** @type {Element} */ el) => list && parentOf(el) === list && makeOf(el) === make;
     const isLeft = kind === "row" ? isPassing : isNested;
     const skips = (/** @type {Element} */ el) => el !== element && (isLeft(el) || isPeer(el));
-    const part = readings(element).get(variant) ?? { kind, element, pieces: read(nodes(), skips) };
+    // The endpoints that matter to a control are those around it. Its section may hold others, such as a heartbeat's.
+    const counts = (/** @type {RecordPiece} */ { kind: piece, slot, text, source }) =>
+      kind === "row" || piece !== "key" || source === element || !dw.keys.isEndpoint([slot, text]);
+    const part = readings(element).get(variant) ?? { kind, element, pieces: read(nodes(), skips).filter(counts) };
     readings(element).set(variant, part);
     return part;
   }
@@ -265,22 +268,8 @@ dw.records = (() => {
     return [...new Set([...served, ...inside(section)])].map(asPiece);
   }
 
-  // For those who describe a control: the text of its record, and its headings, nearest first.
-  /** @param {Element} el */
-  function describe(el) {
-    const scope = scopeOf(el);
-    const parts = partsOf(el, scope);
-    return {
-      parts,
-      headings: placeOver(el, scope)
-        .map(({ text }) => text)
-        .reverse(),
-    };
-  }
-
   return {
     LINKS,
-    describe,
     isRepeated,
     kinOf,
     lineage,

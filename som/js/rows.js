@@ -1,13 +1,11 @@
 // What tells twins apart: the row or card around a control, as pieces of text.
 dw.rows = (() => {
-  const { childrenOf, contains, element, fleeting, hasText, isRendered, isWordy, matches, parentOf, squeeze, styleOf } = dw.dom;
-  const { concealed, hint, isEditor, isField, name } = dw.names;
+  const { childrenOf, contains, fleeting, hasText, isRendered, isWordy, matches, parentOf, squeeze, styleOf } = dw.dom;
+  const { concealed, isEditor, isField } = dw.names;
   const { ROWS } = dw.controls;
   const MAX_PIECES = 40;
   const LAYOUT_HEIGHT = 400;
   const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading], legend, caption";
-  const MANY_PIECES = 8;
-  const LANDMARKS = "nav, aside, header, footer, main, [role=navigation], [role=main], [role=dialog], dialog";
   const BUTTONS = "button, [role=button]";
 
   const isTop = (el) => !el || matches(el, "body, html, main");
@@ -148,49 +146,5 @@ dw.rows = (() => {
     return heading;
   }
 
-  // For a control in no row, where the text around it is a whole part of the page: what that part is called.
-  function placeOf(el, unit, headings) {
-    const title = [...unit.querySelectorAll(HEADINGS)].find((heading) => !contains(heading, el));
-    const landmark = dw.dom.closest(el, (node) => matches(node, LANDMARKS));
-    if (title) return dw.names.content(title);
-    return headingOf(el, headings) || (landmark ? dw.names.statedName(landmark) || dw.names.role(landmark) : "");
-  }
-
-  // The question that a radio button answers.
-  function groupOf(el) {
-    const group = dw.dom.closest(el, (node) => matches(node, "fieldset, [role=radiogroup], [role=group]"));
-    const legend = group?.querySelector(":scope > legend");
-    return group ? dw.names.statedName(group) || (legend ? dw.names.content(legend) : "") : "";
-  }
-
-  // The `contexte` of the marks that need one.
-  function contexts(keys, names = keys.map((key) => name(dw.names.subjectOf(element(key))))) {
-    const all = keys.map(element);
-    const labels = new Map(all.map((el, index) => [el, names[index]]));
-    const groups = Map.groupBy(all, (el) => labels.get(el) || `\n${el.localName} ${hint(el)}`);
-    const result = new Map();
-    const headings = new Map();
-    for (const [label, twins] of groups) {
-      const counts = census(twins);
-      const told = twins.map((el) => {
-        const scope = scopeOf(el, counts);
-        const text = textOf(el, scope, counts);
-        const unit = ancestor(el, scope[1]);
-        const near = scope[0] === "lone" && text.length > 4 ? textOf(el, ["line", 0], counts).slice(0, 1) : text;
-        const place = near.length > MANY_PIECES && !matches(unit, ROWS) ? placeOf(el, unit, headings) : "";
-        return { place, text: near.map((piece) => piece.text).join(" ") };
-      });
-      const places = Map.groupBy(told, ({ place }) => place);
-      const rows = told.map(({ place, text }) => place && places.get(place).length === 1 ? place : text);
-      const tally = Map.groupBy(rows, (row) => row);
-      twins.forEach((el, index) => {
-        const heading = tally.get(rows[index]).length > 1 ? headingOf(el, headings) : "";
-        const parts = [label.startsWith("\n") ? hint(el) : "", rows[index].startsWith(heading) ? "" : heading, rows[index]];
-        result.set(el, parts.filter(Boolean).join(" · ") || (label.startsWith("\n") ? el.localName : ""));
-      });
-    }
-    return all.map((el) => result.get(el));
-  }
-
-  return { BUTTONS, ancestor, census, contexts, groupOf, headingOf, pieces, scopeOf, textOf };
+  return { BUTTONS, HEADINGS, ancestor, census, headingOf, isLayout, pieces, scopeOf, textAround, textOf };
 })();

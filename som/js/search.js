@@ -18,7 +18,10 @@ dw.search = (() => {
   /** @type {(el: Element) => string} */
   const nameOf = fleeting((/** @type {Element} */ el) => normal(dw.names.nameOf(el)));
   /** @type {(el: Element) => string[]} */
-  const textsOf = fleeting((/** @type {Element} */ el) => dw.context.textsOf(el).map(normal));
+  const textsOf = fleeting((/** @type {Element} */ el) => {
+    const headings = dw.outline.over(el).map((/** @type {OutlineHeading} */ { text }) => text);
+    return [dw.context.wholeOf(el), ...headings].map(normal);
+  });
 
   /** Its role, or the word that `som_texte` has in place of it: an input's type, a plain element's tag. @param {Element} el @param {string} word */
   function hasRole(el, word) {
@@ -94,12 +97,12 @@ dw.search = (() => {
 
   /** What a modal has made inert is looked at too, so that it can be said to be covered, not gone. */
   function survey() {
-    /** @type {Control[]} */
-    const found = dw.controls.find(viewport());
-    const live = new Set(found.map(({ el }) => el));
     const barred = dw.controls.roots().some((/** @type {ParentNode} */ root) => root.querySelector(":modal, [inert]"));
     /** @type {Control[]} */
     const all = barred ? dw.controls.find(viewport(), null, { inert: true }) : [];
+    /** @type {Control[]} Last, so that twins are counted among the same controls as at a look. */
+    const found = dw.controls.find(viewport());
+    const live = new Set(found.map(({ el }) => el));
     return [...found, ...all.filter(({ el }) => !live.has(el)).map((control) => ({ ...control, inert: true }))];
   }
 
@@ -117,7 +120,10 @@ dw.search = (() => {
   /** @param {number[]} keys */
   function describe(keys) {
     const contexts = dw.context.tell(keys);
-    return keys.map((key, index) => ({ ...dw.names.describe(element(key)), context: contexts[index] }));
+    return keys.map((key, index) => {
+      const facts = dw.names.describe(element(key));
+      return { ...facts, context: contexts[index] === facts.name ? undefined : contexts[index] };
+    });
   }
 
   /** The controls that come closest to a wording that fits none, each with how close. @param {Wording} wording */

@@ -6,24 +6,18 @@ Each page is numbered whole. Each line is tried in full, and at its shortest, wi
 The exit code is 1 if one reached another control, or none.
 """
 
-import argparse
-import json
 import re
 import sys
 from collections import Counter
-from pathlib import Path
 
 import trio
 
-from cdp_driver.page.navigate import go_to, network_idle
 from cdp_driver.page.screenshot import extent
-from cdp_driver.run.standalone import own_browser
 from som import marks, wording
 from som.search import search
+from tests.bench.real_pages import arguments, load, signed_in
 
-SECONDS = 60
 OUTCOMES = ("same", "ambiguous", "none", "another")
-COOKIE_KEYS = ("name", "value", "domain", "path", "secure", "httpOnly")
 STATES = "|".join(wording.FLAGS.values())
 
 
@@ -56,17 +50,9 @@ async def round_trip(tab):
 
 async def visit(options):
     total = Counter()
-    async with own_browser() as chromium:
-        tab = (await chromium.first_window()).tab
-        if options.session:
-            cookies = json.loads(options.session.read_text())["cookies"]
-            await chromium.root.send(
-                "Storage.setCookies", {"cookies": [{key: one[key] for key in COOKIE_KEYS} for one in cookies]}
-            )
+    async with signed_in(options.session) as tab:
         for url in options.urls:
-            await go_to(tab, url, SECONDS)
-            await network_idle(tab, SECONDS)
-            await trio.sleep(options.pause)
+            await load(tab, url, options.pause)
             outcomes = await round_trip(tab)
             counts = Counter(outcome for _, outcome in outcomes)
             total += counts
@@ -83,12 +69,7 @@ def summary(counts):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("urls", nargs="+", metavar="URL")
-    parser.add_argument("--session", type=Path, metavar="FILE", help="a saved session, whose cookies are used")
-    parser.add_argument("--pause", type=float, default=1, metavar="SECONDS", help="for a page that is drawn late")
-    parser.add_argument("--verbose", action="store_true", help="print every line")
-    total = trio.run(visit, parser.parse_args())
+    total = trio.run(visit, arguments(__doc__))
     sys.exit(1 if total["none"] or total["another"] or not total else 0)
 
 

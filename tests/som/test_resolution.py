@@ -38,6 +38,10 @@ FORM = "<form action=/refund/{0}><button truth={0}>Approve</button></form>"
 TWO_ROWS = "<table><tr><td>{0}<tr><td>Pending<td><button truth={0}>Delete</button></table>"
 CHOICE = "<button truth={0}>Remove</button><select><option>{0}</select>"
 PICTURE = "<img src=/{0}.png width=40 height=40><button truth={0}>Remove</button>"
+ICON = "<p>Ada <button truth={0} style=padding:9px><i class=fa-{0}></i></button>"
+HEARTBEAT = "<p>Draft <button truth=a>Publish</button><form action=/ping/{0}></form>"
+EDITOR = """<form><button truth=a>Save</button><input type=hidden name=body value='["{0}"]'>
+    <div><p contenteditable>Hi</div></form>"""
 STARS = "".join(f"<span role=radio aria-label=star aria-posinset={n} truth={n}>*</span>" for n in range(1, 6))
 LONG = [(f"Part {n}", "spare") for n in range(100, 400)]
 VIEWS = "<tr><th>Name<th>Views"
@@ -79,6 +83,10 @@ CHANGES = {
     "rows that differ in a list": (placed(CHOICE, "ab"), placed(CHOICE, "ba"), "rebuild", "a"),
     "rows that differ in a picture": (placed(PICTURE, "ab"), placed(PICTURE, "ca"), "rebuild", "a"),
     "a pinned column": (pinned("ab"), pinned("ca"), "rebuild", "a"),
+    "another icon": (ICON.format("pen"), ICON.format("trash"), "reuse", None),
+    "the same icon": (ICON.format("pen"), ICON.format("pen"), "rebuild", "pen"),
+    "another form's heartbeat": (HEARTBEAT.format(31), HEARTBEAT.format(32), "rebuild", "a"),
+    "an editor's hidden copy": (EDITOR.format("jq77a"), EDITOR.format("10mq8"), "rebuild", "a"),
     "stars": (STARS, STARS, "rebuild", "1"),
     "a long list": (table(*LONG), table(*LONG[1:], LONG[0]), "reuse", "Part 100"),
     "a twin far down a long list": (table(*LONG, LONG[0]), table(*LONG[1:], LONG[0]), "rebuild", None),
@@ -99,7 +107,8 @@ async def test_changes(desk, site):
 def test_a_control_may_change_by_being_used(diwall, site):
     line = "<tr><td><input aria-label=Qty oninput='this.parentNode.nextSibling.textContent = this.value * 4'><td>0<td>"
     url = site.page(f"""<button onclick="tell(textContent), textContent = 'Play again'">Play</button>
-        <button>Stop</button><table>{line}<button onclick=tell(1)>Add</button>{line}<button onclick=tell(2)>Add</button></table>""")
+        <button>Stop</button><table>{line}<button onclick=tell(1)>Add</button>
+        {line}<button onclick=tell(2)>Add</button></table>""")
     fills = ({"id": number, "valeur": value} for number, value in ((3, "2"), (5, "2"), (3, "7")))
     done = diwall.act(url, NUMBER, {"id": 1}, {"id": 1}, *fills, {"id": 4}, {"id": 6}).ok()
     assert site.told == ["Play", "Play again", 1, 2]

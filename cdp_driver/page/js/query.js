@@ -89,7 +89,7 @@ dw.query = (() => {
     const shown = matches.filter((el) => isShown(dw.surfaces.surfaceOf(el)));
     const chosen = shown.length ? shown : matches;
     const listed = chosen.length > 1 ? chosen.slice(0, 10) : [];
-    const contexts = dw.rows.contexts(listed.map(hold));
+    const contexts = dw.context.tell(listed.map(hold));
     const candidates = listed.map((el, index) => ({ ...dw.names.brief(el), context: contexts[index] }));
     // A transparent control still takes the pointer, and often shows itself then.
     const seen = shown.some((el) => dw.controls.isControl(el) || !dw.dom.isFaded(el));

@@ -1,5 +1,10 @@
 """A `cible` as a target, in a wait and as a guard. What its words fit is tested in tests/som."""
 
+import pytest
+
+from cdp_driver.run.standalone import own_browser
+from tests.bench.real_pages import load
+from tests.bench.round_trip import round_trip
 from tests.support.command import do
 from tests.support.site import OTHER_HOST
 
@@ -48,3 +53,19 @@ def test_what_a_modal_hides_is_covered_and_not_gone(diwall, site):
     url = site.page("<button>Save</button><dialog id=d>Sure?</dialog><script>d.showModal()</script>")
     diwall.act(url, {"cible": "Save", **AT_ONCE}).failed("element_masque")
     diwall.act(url, do("attendre_absence", cible="Save", timeout_ms=300)).failed("delai_depasse")
+
+
+PANEL = """<div><div><button aria-expanded=true>{0} /pets</button></div>
+    <div><table><tr><td>id<td><input aria-label=id></table><button>Execute</button></div></div>"""
+FILTER = "<details open><summary>By {0}</summary><ul><li><a href=#>All</a><li><a href=#>Yes</a></ul></details>"
+
+
+@pytest.mark.anyio
+async def test_each_line_that_a_look_prints_reaches_its_own_control(site):
+    parts = *map(PANEL.format, ("GET", "POST")), *map(FILTER.format, ("staff", "active"))
+    async with own_browser() as chromium:
+        tab = (await chromium.first_window()).tab
+        await load(tab, site.page("".join(parts)), 0)
+        outcomes = dict(await round_trip(tab))
+    assert set(outcomes.values()) == {"same"}
+    assert "5 textbox id @POST /pets · id" in outcomes
