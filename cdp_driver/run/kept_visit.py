@@ -77,7 +77,7 @@ class Keeping:
         """A call that a signal stops hands nothing over: the keeper holds the page, as after a kill."""
         numbers, numberings = visit.context.numbers, self._state["numberings"] if self._state else {}
         numbers.seen_only, numbers.lasting = self._page.resumed, visit.plan.options.brief
-        visit.observer.told = self._state["told"] if self._state else None
+        visit.observer.told = visit.observer.told_before = self._state["told"] if self._state else None
         for tab in visit.window.open_tabs:
             if (left := numberings.get(tab.id)) and left["document"] == tab.main.document:
                 numbers.inherit(tab, left["numbering"], marked=True)

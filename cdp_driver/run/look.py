@@ -30,15 +30,16 @@ class Observer:
         self._context, self._window, self._options, self._firewall = context, context.window, context.options, firewall
         self.seen = Look()  # It grows part by part, so that a failure keeps what was seen before it.
         self.camera: Camera | None = None
-        self.told: Told | None = None  # What the last brief look on this kept page showed.
+        # What the brief look of the last call on this kept page showed, and what this call's does.
+        self.told_before: Told | None = None
+        self.told: Told | None = None
 
     async def look(self, seconds: float, prepare: Preparation | None, *, scoped: bool) -> None:
         """If the page leaves of its own accord, look again: what is shown must all be of one document."""
-        window, told = self._window, self.told
+        window = self._window
         window.root.connection.phase("observe")
         for attempt in range(1, ATTEMPTS + 1):
             wait, document = Wait(window, self._options.timeout_ms / 1000), window.tab.main.document
-            self.told = told
             try:
                 subject = await self._subject() if scoped else None
                 with within(seconds, "the page to be captured: a script keeps it busy"):
@@ -97,7 +98,7 @@ class Observer:
 
         tab, title = self._window.tab, self.seen.title
         text = await read_text(tab, tab.main, faded=False, quick=True)
-        news, self.told = compare(self.told, tab.main.document, title, snapshot, text, self._context.redactor)
+        news, self.told = compare(self.told_before, tab.main.document, title, snapshot, text, self._context.redactor)
         self.seen = self.seen._replace(news=news)
 
     async def _sign_in(self) -> SignIn | None:

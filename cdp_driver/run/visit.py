@@ -48,6 +48,7 @@ class Visit:
     ) -> None:
         self.plan, self.window, self.outlives_call = plan, window, outlives_call
         self._options, self._timeout = plan.options, plan.options.timeout_ms / 1000
+        self._look_seconds = max(self._timeout, LOOK_SECONDS, (plan.options.capture_timeout_ms or 0) / 1000)
         self._numbers, self._firewall = Numbers(), Firewall()
         files, history = Files(path_for), History(window.position)
         self.context = Context(window, plan.options, files, self._numbers, history, redactor, plan.vault, plan.model)
@@ -69,15 +70,15 @@ class Visit:
             for witness in self.context.history.witnesses:
                 await witness.page_opened()
             await self._act()
-            seconds = max(self._timeout, LOOK_SECONDS, (self._options.capture_timeout_ms or 0) / 1000)
-            await self.observer.look(seconds, before_look, scoped=True)
-            await self._print(seconds)
+            await self.observer.look(self._look_seconds, before_look, scoped=True)
+            await self._print()
         except Exception as error:
             failure = self.window.explain(as_failure(error))
             await self._look_after_failure(before_look)
         self._page = page_state(self.context, self._firewall)  # Saving a session may take the tab elsewhere.
         try:
-            await self._finish(self._page)
+            if await self._finish(self._page) and self.outlives_call and not failure:
+                await self._look_again(before_look)
             if self._inspector:
                 await self._inspector.finish()
         except Failure as late:
@@ -186,11 +187,11 @@ class Visit:
             await for_element(Step(self.context, 0, action), action)
         await self.context.finish_downloads(self._timeout)
 
-    async def _print(self, seconds: float) -> None:
+    async def _print(self) -> None:
         if path := self._options.pdf:
             from cdp_driver.run.pdf import print_pdf
 
-            with within(seconds, "the page to be printed"):
+            with within(self._look_seconds, "the page to be printed"):
                 self._pdf = write_file(path, await print_pdf(self.window.tab, self.context.redactor))
 
     async def _look_after_failure(self, before_look: Preparation | None) -> None:
@@ -199,19 +200,26 @@ class Visit:
             if self.window.tab.main.url.startswith(("http", "file")) or self._opened:
                 await self.observer.look(LOOK_AFTER_FAILURE_SECONDS, before_look, scoped=False)
 
-    async def _finish(self, seen: PageState) -> None:
-        """The page stays as it was seen, but the dialogs and downloads that the steps had yet to cause are told."""
+    async def _look_again(self, before_look: Preparation | None) -> None:
+        """An autosave changes its form, and the next call will use the numbers of this look."""
+        await Wait(self.window, self._timeout, asks=False).settle()
+        await self.observer.look(self._look_seconds, before_look, scoped=True)
+        self._page = page_state(self.context, self._firewall)
+
+    async def _finish(self, seen: PageState) -> bool:
+        """Gives whether the steps had a write yet to make. Their late dialogs and downloads are added to `seen`."""
         if not self.window.ledger.steps:
-            return
+            return False
         from cdp_driver.page.settle.finish import finish
 
         window, attached = self.window, bool(self._options.cdp_url)
         window.root.connection.phase("finish")
-        await finish(window, window.open_tabs, self._timeout, stays=self.outlives_call, runs=attached)
+        wrote = await finish(window, window.open_tabs, self._timeout, stays=self.outlives_call, runs=attached)
         await self.context.finish_downloads(self._timeout)
         late = page_state(self.context, self._firewall)
         seen = seen._replace(dialogs=late.dialogs, dialog_count=late.dialog_count)
         self._page = seen._replace(downloads=late.downloads, download_count=late.download_count)
+        return wrote
 
     def _with_work(self) -> list[StepResult]:
         works = set_off(self.window)

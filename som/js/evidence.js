@@ -197,12 +197,13 @@ dw.evidence = (() => {
         address = addressOf(opened.name);
     },
     // A survey with the evidence on its marks and on their twins, in one go: the page cannot change between the two.
-    /** @param {object} options */
+    /** @param {{unmarked: boolean}} options */
     survey(options) {
       const found = dw.marks.survey(options);
       found.entered = dw.entries.all();
       dw.entries.forget();
-      [address, route] = [here(), ""];
+      // Numbers that last keep the address of their first look.
+      if (!options.unmarked) [address, route] = [here(), ""];
       /** @type {[Element, RecordScope][]} */
       const marked = found.entries
         .filter((/** @type {{frame?: string}} */ entry) => !entry.frame)

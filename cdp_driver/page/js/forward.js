@@ -15,8 +15,11 @@ async function forward(horizon, loopHorizon, beats) {
   const requests = state.requests;
   const all = () => Object.values(timers);
   /** @param {PageTimer} timer */
-  const isDue = ({ lineage }) =>
-    lineage.cause > 0 && !lineage.polls && lineage.elapsed <= (lineage.repeats ? loopHorizon : horizon);
+  function isDue({ lineage, interval, step, due }) {
+    if (lineage.cause > 0) return !lineage.polls && lineage.elapsed <= (lineage.repeats ? loopHorizon : horizon);
+    // A loop that watches a form has seen what was typed, and has set a timer to save it.
+    return step > 0 && !interval && !lineage.repeats && beats > 0 && due - now() <= beats;
+  }
 
   // A debounce such as lodash's looks at the clock when it fires, so the clock is ahead until this function returns.
   function setClocksAhead() {

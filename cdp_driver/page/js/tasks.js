@@ -12,6 +12,7 @@
  * @property {Lineage} lineage As its callback will have it.
  * @property {number} due
  * @property {boolean} interval
+ * @property {number} step The latest step when it was set.
  * @property {Function} callback
  * @property {() => void} fire
  */
@@ -106,7 +107,7 @@ const diwallTasks = (() => {
       }
       const lineage = after(known() ?? renewed(callback, delay) ?? fresh(), delay);
       const id = /** @type {number} */ (apply(native, self, [fire, args[1]]));
-      const timer = { id, lineage, due: now() + state.ahead + delay, interval, callback, fire };
+      const timer = { id, lineage, due: now() + state.ahead + delay, interval, step: state.step, callback, fire };
       timers[id] = timer;
       return id;
     },

@@ -36,8 +36,11 @@ class Forwarded(TypedDict):
     stuck: NotRequired[Stuck]
 
 
-async def finish(window: Window, tabs: list[Tab], timeout: float, *, stays: bool = False, runs: bool = False) -> None:
-    """`stays`: the page will be used again, so its loops are run less far. `runs`: it even goes on by itself."""
+async def finish(window: Window, tabs: list[Tab], timeout: float, *, stays: bool = False, runs: bool = False) -> bool:
+    """Gives whether a write was made.
+
+    `stays`: the page will be used again, so its loops are run less far. `runs`: it even goes on by itself.
+    """
     ledger = window.ledger
     deadline = trio.current_time() + timeout + SOON_MS / 1000
     horizons = SOON_MS if runs else LATER_MS, SOON_MS if stays else LATER_MS
@@ -49,7 +52,7 @@ async def finish(window: Window, tabs: list[Tab], timeout: float, *, stays: bool
             for turn in range(ROUNDS if ledger.scheduled or unsaved else 0):
                 if not await _run_timers(tab, (*horizons, SOON_MS if unsaved and not turn else 0), timeout, deadline):
                     break
-    if _count_writes(window) == writes:
+    if not (wrote := _count_writes(window) != writes):
         ledger.current.notices = notices  # Only time was run forward: "Still working" would be no news.
     with trio.move_on_after(ANSWER_SECONDS):
         for tab in tabs:
@@ -57,6 +60,7 @@ async def finish(window: Window, tabs: list[Tab], timeout: float, *, stays: bool
             while tab.network.answers_due:
                 with suppress(Failure):
                     await tab.network.answers_due.pop()
+    return wrote
 
 
 async def _run_timers(tab: Tab, horizons: tuple[int, int, int], timeout: float, deadline: float) -> bool:

@@ -54,3 +54,19 @@ def test_a_scope_limits_the_lines_and_a_new_document_starts_again(site, brief):
     assert brief().ok()["som_texte"] == "1 button More"
     assert "som_partis" not in brief("--portee", "#rows").ok()
     assert brief(do("naviguer", url=site.page("<a href=/>Back</a>", "/next"))).ok()["som_texte"] == "1 link Back"
+
+
+def test_a_late_autosave_is_made_and_the_look_shows_the_page_after_it(site, brief):
+    """A loop of the page's own watches the form, as in Wagtail."""
+    site.page("", "/draft")
+    url = site.page("""<nav><a href=/home>Home</a></nav><form id=form action=/add><input id=field aria-label=Title>
+        <button type=button onclick="tell(form.getAttribute('action'))">Publish</button></form><script>let known = '';
+        async function save() { await fetch('/draft', {method: 'POST', body: known});
+          form.action = '/edit/7'; history.replaceState(0, '', '/edit/7') }
+        setInterval(() => { if (known != field.value) known = field.value, setTimeout(save, 2500) }, 700)</script>""")
+    brief("--url", url).ok()
+    filled = brief({"id": 2, "valeur": "Hello"}).ok()
+    assert [request["url"] for request in filled["etapes"][0]["requetes"]] == [site.url("/draft")]
+    assert (filled["boussole"]["url_courante"], filled["som_partis"]) == (site.url("/edit/7"), "2-3")
+    brief({"id": 5}).ok()
+    assert site.told == ["/edit/7"]
