@@ -22,6 +22,8 @@ def explain(lost: Lost, texts: Texts, show: Show) -> str:
         return f"{_named(old, texts, show)} is gone, and {now}"
     before, after = ([piece for part in evidence.parts for piece in part.pieces] for evidence in (old, new))
     came, went = _missing(after, before), _missing(before, after)
+    if came and went and {piece.kind for piece in (*came, *went)} == {"key"}:
+        return f"{now}, but a link or an id around it has changed"
     if not came and not went:
         return f"{now}, but {'its keys have' if new.keys != old.keys else 'its place in the record has'} changed"
     changes = [f"with {_listed(came, texts, show)}"] if came else []
@@ -56,4 +58,4 @@ def _listed(pieces: Iterable[Piece], texts: Texts, show: Show) -> str:
         words.get(piece.kind) or (f'"{show(texts[piece.text])}"' if piece.text in texts else "what was seen")
         for piece in pieces
     )
-    return ", ".join(list(dict.fromkeys(said))[:3])
+    return ", ".join(list(dict.fromkeys(said))[:2])

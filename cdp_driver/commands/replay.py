@@ -11,6 +11,7 @@ from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import writing
 from cdp_driver.locks import locked
 from cdp_driver.output import wire
+from cdp_driver.output.masking import masked
 from cdp_driver.output.outcome import Comparison, Outcome, Replay
 from cdp_driver.output.signals import CAP_SETTINGS
 from cdp_driver.run.call import Call
@@ -110,5 +111,5 @@ class Run:
         if options.save_baseline:
             return baseline.save(options.save_baseline, structure)
         assert options.baseline
-        saved = baseline.without_first(wire.masked(self._saved, redactor), self._skipped_scripts)
+        saved = baseline.without_first(masked(self._saved, redactor), self._skipped_scripts)
         return baseline.compare(options.baseline, saved, structure, options.max_characters)

@@ -100,9 +100,9 @@ class Options(NamedTuple):
     def image_suffix(self) -> str:
         return next(suffix for suffix, encoding in SUFFIXES.items() if encoding == self.encoding)
 
-    def showing(self, weaker: Display) -> "Options":
+    def with_default_display(self, default: Display) -> "Options":
         """With that display, where these options say nothing of it."""
-        return self._replace(**self.display.over(weaker)._asdict())
+        return self._replace(**self.display.over(default)._asdict())
 
     @property
     def display(self) -> Display:

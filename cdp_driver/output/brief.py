@@ -13,15 +13,17 @@ ANY = object()
 RESULT = {"duree_ms": ANY, "url_finale": ANY, "http_status": 200}
 STEP = {"index": ANY, "type": ANY, "duree_ms": ANY}
 STATE = {"pret_a_agir": True, "niveau_confiance": "eleve", "raisons": []}
-COMPASS = {"operation_id": ANY, "transport": ANY}
-RESPECT = {"pages_visitees": ANY, "actions_executees": ANY, "duree_totale_ms": ANY, "som_resolution": "stable"}
+BOUSSOLE = {"operation_id": ANY, "transport": ANY}
+RESPECT = {"pages_visitees": ANY, "actions_executees": ANY, "duree_totale_ms": ANY}
+RESPECT |= {"som_resolution": "stable", "som_derive_detectee": ANY}
 
 
-def abridged(result: Json, news: News | None) -> Json:
-    compass = _without(result["boussole"], COMPASS | ({"titre_page": ANY} if news and news.same_title else {}))
-    compass["respect"] = _without(compass.get("respect", {}), RESPECT)
-    if (kept := compass.get("page_gardee")) and kept["reprise"] and kept["expire"]:
-        del compass["page_gardee"]
+def abridged(result: Json, news: News | None, *, opens_url: bool) -> Json:
+    """A call that `opens_url` is told if it took a page over: that may be another caller's."""
+    boussole = _without(result["boussole"], BOUSSOLE | ({"titre_page": ANY} if news and news.same_title else {}))
+    boussole["respect"] = _without(boussole.get("respect", {}), RESPECT)
+    if (kept := boussole.get("page_gardee")) and kept["reprise"] and kept["expire"] and not opens_url:
+        del boussole["page_gardee"]
     changes = {"som_partis": ranges(news.gone), "texte_nouveau": news.text} if news else {}
     return (
         _without(result, RESULT)
@@ -29,7 +31,7 @@ def abridged(result: Json, news: News | None) -> Json:
         | {
             "etapes": [_without(step, STEP) for step in result.get("etapes", ())],
             "etat": _without(result.get("etat", {}), STATE),
-            "boussole": _without(compass, {"respect": {}}),
+            "boussole": _without(boussole, {"respect": {}}),
         }
     )
 

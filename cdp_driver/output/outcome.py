@@ -38,6 +38,7 @@ class Receipt(NamedTuple):
     journal_fault: str | None = None
     trace_fault: str | None = None
     kept: KeptReport | None = None
+    opens_url: bool = False
     brief: bool = False
 
 

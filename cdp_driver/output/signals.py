@@ -1,4 +1,4 @@
-"""Signals, never verdicts: the one place that turns an outcome into reasons, readiness and confidence."""
+"""Signals, never verdicts: turn an outcome into reasons, readiness and confidence."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""The one place that puts an outcome in wire words: the result, and the journal's line."""
+"""Put an outcome in wire words: the result, and the journal's line."""
 
 import time
 from collections.abc import Mapping
@@ -9,6 +9,7 @@ import orjson
 from cdp_driver.addresses import for_journal
 from cdp_driver.config import limits
 from cdp_driver.errors import Failure, Json
+from cdp_driver.output.masking import masked
 from cdp_driver.output.outcome import (
     Comparison,
     Difference,
@@ -22,6 +23,7 @@ from cdp_driver.output.outcome import (
     SessionReport,
 )
 from cdp_driver.output.signals import CAP_SETTINGS, assess, unanswered_challenge
+from cdp_driver.output.words import CONFIDENCE, COUNTS, DETAILS, EFFECTS, MARK, RESOLUTIONS, SUMMARY
 from cdp_driver.secrets.redaction import Redactor
 from cdp_driver.text import cut
 from cdp_driver.version import VERSION
@@ -35,85 +37,7 @@ if TYPE_CHECKING:
 LONGEST_MESSAGE = 500
 LONGEST_URL = 4000
 
-CONFIDENCE = {"high": "eleve", "moderate": "modere", "low": "faible"}
-RESOLUTIONS = {"MARKED": "stable", "RESUMED": "empreinte", "UNSEEN": "brut_sans_reference", "RAW": "brut"}
-EFFECTS = {
-    "NAVIGATION": "navigation",
-    "DOM": "dom",
-    "DIALOG": "dialogue",
-    "TAB": "onglet",
-    "DOWNLOAD": "telechargement",
-}
-# The keys of a step's details and of a failure's evidence.
-DETAILS = {
-    "target": "cible",
-    "destination": "vers",
-    "under_point": "cible",
-    "point": "point",
-    "under_drop": "vers",
-    "focus": "cible",
-    "covered_by": "couvert_par",
-    "candidates": "candidats",
-    "records": "candidats",
-    "options": "options",
-    "by_script": "par_script",
-    "press_only": "appui_seul",
-    "value": "valeur",
-    "boxes": "champs",
-    "suggestions": "suggestions",
-    "pixels": "px",
-    "http_status": "http_status",
-    "hidden_count": "elements_masques",
-    "reply": "resultat",
-    "stopped_at": "index_action",
-    "gave_up": "attente_abandonnee",
-}
-BRIEF = {"selector": "selecteur", "role": "role", "name": "texte", "context": "contexte"}
-COUNTS = {
-    "buttons": "boutons",
-    "inputs": "inputs",
-    "selects": "listes_deroulantes",
-    "forms": "formulaires",
-    "links": "liens",
-    "dialogs": "dialogues",
-}
-MARK = {
-    "tag": "tag",
-    "role": "role",
-    "name": "texte",
-    "context": "contexte",
-    "type": "type",
-    "value": "valeur",
-    "checked": "coche",
-    "options": "options",
-    "optionCount": "options_total",
-    "disabled": "inactif",
-    "readOnly": "lecture_seule",
-    "expanded": "deplie",
-    "selected": "selectionne",
-    "href": "href",
-}
-# Under these keys stand Diwall's own codes and paths, which stay even if a secret spells them.
-OWN_WORDS = frozenset(
-    (
-        *("capture", "capture_som", "chemin", "image_diff", "reference", "session", "enregistrement"),
-        *("pdf", "har", "image_heatmap", "reseau_fichier", "console_fichier", "som_partis"),
-        *("a11y_tree_fichier", "texte_page_fichier", "valeur_fichier"),
-        *(
-            "erreur",
-            "type",
-            "effets",
-            "expire",
-            "operation_id",
-            "transport",
-            "som_resolution",
-            "niveau_confiance",
-            "verdict",
-        ),
-    )
-)
 LISTS = ("diffs", "reseau", "console")  # They were asked for, so an empty one is an answer.
-PAGE_DATA = frozenset(("valeur", "resultat"))  # Here even the keys come from the page.
 
 
 def result(outcome: Outcome, receipt: Receipt, redactor: Redactor) -> Json:
@@ -122,25 +46,12 @@ def result(outcome: Outcome, receipt: Receipt, redactor: Redactor) -> Json:
     if receipt.brief:
         from cdp_driver.output.brief import abridged
 
-        whole = abridged(whole, outcome.look.news)
-    telling = {
+        whole = abridged(whole, outcome.look.news, opens_url=receipt.opens_url)
+    non_empty = {
         key: item for key, item in whole.items() if item not in (None, "", [], {}) or (key in LISTS and item == [])
     }
-    shown: Json = masked(telling, redactor)
-    return shown | _telling(resultats=[result(*part, redactor) for part in outcome.parts])
-
-
-def masked(value: Any, redactor: Redactor) -> Any:
-    if not redactor:
-        return value
-    if isinstance(value, list):
-        return [masked(item, redactor) for item in value]
-    if isinstance(value, dict):
-        return {
-            key: item if key in OWN_WORDS else redactor.data(item) if key in PAGE_DATA else masked(item, redactor)
-            for key, item in value.items()
-        }
-    return redactor.text(value) if isinstance(value, str) else value
+    shown: Json = masked(non_empty, redactor)
+    return shown | _non_empty(resultats=[result(*part, redactor) for part in outcome.parts])
 
 
 def structure(outcome: Outcome, redactor: Redactor) -> Json:
@@ -175,10 +86,10 @@ def journal_line(outcome: Outcome, receipt: Receipt, redactor: Redactor) -> Json
     if receipt.actions is not None:
         line["actions"] = list(receipt.actions)
     if totals:
-        line |= {"urls": totals.urls, "echecs": len(totals.failures)} | _telling(captures=list(outcome.captures))
+        line |= {"urls": totals.urls, "echecs": len(totals.failures)} | _non_empty(captures=list(outcome.captures))
     if outcome.page or outcome.parts:
         line |= {"captures": list(outcome.captures), "modeles": _models(outcome)}
-    return line | _telling(verdict=outcome.comparison.verdict)
+    return line | _non_empty(verdict=outcome.comparison.verdict)
 
 
 def listed_page(name: str, url: str, expires: float | None) -> Json:
@@ -194,7 +105,7 @@ class _Writer:
 
     def result(self, outcome: Outcome, receipt: Receipt) -> Json:
         item, page = outcome.batch_item, outcome.page
-        compass = {"operation_id": receipt.operation_id} | _telling(
+        boussole = {"operation_id": receipt.operation_id} | _non_empty(
             guide_perime=receipt.stale_guide,
             transport=receipt.transport,
             stealth_actif=receipt.stealth,
@@ -213,7 +124,7 @@ class _Writer:
             **(_login(outcome.login, outcome.session) if outcome.login else {}),
             **({"verdict": outcome.comparison.verdict} if outcome.parts else {}),
             "duree_ms": receipt.duration_ms,
-            "boussole": compass | (self._compass(outcome, page, receipt) if page else {}),
+            "boussole": boussole | (self._boussole(outcome, page, receipt) if page else {}),
         }
 
     def _failure(self, failure: Failure) -> Json:
@@ -262,7 +173,7 @@ class _Writer:
             },
         }
 
-    def _compass(self, outcome: Outcome, page: PageState, receipt: Receipt) -> Json:
+    def _boussole(self, outcome: Outcome, page: PageState, receipt: Receipt) -> Json:
         drift, sign_in, cutoff = outcome.session.drift, outcome.look.sign_in, outcome.cutoff
         where = {
             "url_courante": self._short(page.url or "", LONGEST_URL),
@@ -270,7 +181,7 @@ class _Writer:
         }
         tabs = [{"index": n, "url": self._short(tab.url), "courant": tab.current} for n, tab in enumerate(page.tabs)]
         counts = {"pages_visitees": page.pages_visited, "actions_executees": sum(step.done for step in outcome.steps)}
-        signals = _telling(
+        signals = _non_empty(
             som_resolution=page.resolution and RESOLUTIONS[page.resolution.name],
             som_derive_detectee=list(page.drifted),
             waf_bloquants=len(page.blocks),
@@ -278,7 +189,7 @@ class _Writer:
             plafond_atteint=cutoff and CAP_SETTINGS[cutoff.cap],
             actions_non_executees=cutoff and list(cutoff.skipped),
         )
-        return (where if page.url else {}) | _telling(
+        return (where if page.url else {}) | _non_empty(
             onglets=len(tabs) > 1 and tabs,
             som_hors_viewport=page.out_of_view,
             modeles=_models(outcome),
@@ -303,11 +214,11 @@ class _Writer:
         )
 
     def _set_off(self, work: "SetOff") -> Json:
-        return _telling(
+        return _non_empty(
             requetes=[
                 {"methode": one.method, "url": self._short(one.url)}
-                | _telling(statut=one.status, erreur=one.error, reponse=one.answer and self._short(one.answer, 300))
-                for one in work.exchanges
+                | _non_empty(statut=one.status, erreur=one.error, reponse=one.answer and self._short(one.answer, 300))
+                for one in work.requests
             ],
             annonces=[self._short(text, 300) for text in work.notices],
             champs_invalides=[
@@ -324,9 +235,9 @@ class _Writer:
                 case "target" | "destination":
                     written[DETAILS[key]] = self._hit(value)
                 case "under_point" | "under_drop" | "focus" | "covered_by":
-                    written[DETAILS[key]] = self._brief(value)
+                    written[DETAILS[key]] = self._summary(value)
                 case "candidates":
-                    written[DETAILS[key]] = [self._brief(one) for one in value]
+                    written[DETAILS[key]] = [self._summary(one) for one in value]
                 case "records":
                     written[DETAILS[key]] = [{"texte": text} for text in value]
                 case _:
@@ -343,11 +254,11 @@ class _Writer:
             locator = {"selecteur": hit.locator.text}
         return locator | {"role": hit.facts["role"], "texte": self._short(hit.facts["name"], 80)}
 
-    def _brief(self, brief: Mapping[str, str]) -> Json:
-        return {word: self._short(brief[key], 80) for key, word in BRIEF.items() if brief.get(key)}
+    def _summary(self, facts: Mapping[str, str]) -> Json:
+        return {word: self._short(facts[key], 80) for key, word in SUMMARY.items() if facts.get(key)}
 
     def _snapshot(self, snapshot: "Snapshot", news: News | None = None) -> Json:
-        written = _telling(capture=snapshot.path, capture_som=snapshot.numbered_path)
+        written = _non_empty(capture=snapshot.path, capture_som=snapshot.numbered_path)
         if snapshot.controls is None:
             return written
         from som import wording
@@ -422,5 +333,5 @@ def _models(outcome: Outcome) -> list[Json]:
     return [{"llm": model.backend, "modele": model.name, "hors_machine": model.remote} for model in outcome.models]
 
 
-def _telling(**keys: object) -> Json:
+def _non_empty(**keys: object) -> Json:
     return {key: value for key, value in keys.items() if value}

@@ -9,7 +9,7 @@ from cdp_driver.text import Redact, cut, quoted
 
 if TYPE_CHECKING:
     from cdp_driver.actions.runtime.result import StepResult
-    from cdp_driver.page.settle.report import Exchange
+    from cdp_driver.page.settle.report import RequestReport
 
 
 def obstacles(outcome: Outcome, redact: Redact) -> Iterator[str]:
@@ -33,12 +33,12 @@ def cautions(outcome: Outcome, redact: Redact) -> Iterator[str]:
 
 def _step_cautions(step: "StepResult", redact: Redact) -> Iterator[str]:
     work, action = step.set_off, f"action {step.position}"
-    if work.refused:
-        yield f"The answer to a write of {action} lists errors: {_named(work.refused, redact)}. See `requetes`."
+    if work.with_errors:
+        yield f"The answer to a write of {action} lists errors: {_named(work.with_errors, redact)}. See `requetes`."
     if work.unconfirmed:
         yield f"A write of {action} got no answer: {_named(work.unconfirmed, redact)}. Check whether it was saved."
-    if work.unanswered:
-        yield f"A request of {action} had no answer yet: {_named(work.unanswered, redact)}."
+    if work.unanswered_reads:
+        yield f"A request of {action} had no answer yet: {_named(work.unanswered_reads, redact)}."
     if work.invalid:
         names = ", ".join(quoted(cut(redact(name), 80)) for name, _ in work.invalid)
         yield f"The browser held back the form of {action}, because of {names}. See `champs_invalides`."
@@ -55,6 +55,6 @@ def _address(url: str, redact: Redact) -> str:
     return cut(redact(for_journal(url)), 200)
 
 
-def _named(exchanges: "tuple[Exchange, ...]", redact: Redact) -> str:
-    first, more = exchanges[0], len(exchanges) - 1
+def _named(requests: "tuple[RequestReport, ...]", redact: Redact) -> str:
+    first, more = requests[0], len(requests) - 1
     return f"{first.method} {_address(first.url, redact)}" + (f", and {more} more" if more else "")

@@ -86,7 +86,9 @@ class Call:
                 self._kept = kept_plan.take_turn(plan, self.id, self.redactor)
                 plan = kept_plan.fit(plan, options.display, self._kept, self.redactor)
         url = plan.url or next(iter(needs.other_urls), None)
-        self._receipt = self._receipt._replace(url=url, transport=plan.launch.transport, stealth=plan.launch.stealth)
+        self._receipt = self._receipt._replace(
+            url=url, opens_url=bool(plan.url), transport=plan.launch.transport, stealth=plan.launch.stealth
+        )
         return plan
 
     def open_workspace(self, confined_to: str | None, drafts: list[str], *, mutative: bool) -> "Workspace":

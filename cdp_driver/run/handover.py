@@ -30,7 +30,7 @@ async def recall_secrets(tab: Tab) -> list[tuple[str, str]]:
 
 
 async def _recall(tab: Tab, name: str) -> object:
-    """It lay in the page, which could have changed it."""
+    """The page can change what is stored in it, so the caller must check the value's shape."""
     with suppress(orjson.JSONDecodeError, Gone), trio.move_on_after(SECONDS):
         if kept := tab.main.probe("kept", name):
             return orjson.loads(value_of(await kept) or "null")

@@ -79,7 +79,7 @@ def _create(name: str, plan: Plan, folder: str) -> KeptPage:
 
 
 def _with_fence_kept(plan: Plan, record: Record) -> Launch:
-    """A call without --hotes goes on behind the page's fence, if the setting allows all that this does."""
+    """A call without --hotes keeps the page's own hosts, provided that the setting allows each of them."""
     allowed, own = plan.launch.hosts, launch_of(record).hosts
     if plan.options.hosts is not None or allowed is None or own is None:
         return plan.launch

@@ -20,7 +20,7 @@ from cdp_driver.page.window import Window
 from cdp_driver.run.visit import Visit
 
 if TYPE_CHECKING:
-    from cdp_driver.run.news import Told
+    from cdp_driver.run.news import LastLook
 
 STATE = "state.json"
 LEAVE_SECONDS = 10
@@ -36,7 +36,7 @@ class LeftNumbering(TypedDict):
 class State(TypedDict):
     window: takeover.LeftWindow
     numberings: dict[str, LeftNumbering]  # By tab.
-    told: "Told | None"
+    last_look: "LastLook | None"
 
 
 class Keeping:
@@ -77,7 +77,7 @@ class Keeping:
         """A call that a signal stops hands nothing over: the keeper holds the page, as after a kill."""
         numbers, numberings = visit.context.numbers, self._state["numberings"] if self._state else {}
         numbers.seen_only, numbers.lasting = self._page.resumed, visit.plan.options.brief
-        visit.observer.told = visit.observer.told_before = self._state["told"] if self._state else None
+        visit.observer.last_look = visit.observer.previous_look = self._state["last_look"] if self._state else None
         for tab in visit.window.open_tabs:
             if (left := numberings.get(tab.id)) and left["document"] == tab.main.document:
                 numbers.inherit(tab, left["numbering"], marked=True)
@@ -102,7 +102,9 @@ class Keeping:
                 await window.tab.session.send("Emulation.setScriptExecutionDisabled", {"value": False})
             await hold(page, self._connection)
             state = State(
-                window=takeover.leave(window, redact), numberings=_numberings(visit, earlier), told=visit.observer.told
+                window=takeover.leave(window, redact),
+                numberings=_numberings(visit, earlier),
+                last_look=visit.observer.last_look,
             )
             with writing(path := os.path.join(page.folder, STATE)):
                 keeper.replace(path, orjson.dumps(state))

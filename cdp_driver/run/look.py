@@ -20,7 +20,7 @@ from cdp_driver.page.settle.wait import Wait
 from cdp_driver.tasks import within
 
 if TYPE_CHECKING:
-    from cdp_driver.run.news import Told
+    from cdp_driver.run.news import LastLook
 
 ATTEMPTS = 3
 
@@ -31,8 +31,8 @@ class Observer:
         self.seen = Look()  # It grows part by part, so that a failure keeps what was seen before it.
         self.camera: Camera | None = None
         # What the brief look of the last call on this kept page showed, and what this call's does.
-        self.told_before: Told | None = None
-        self.told: Told | None = None
+        self.previous_look: LastLook | None = None
+        self.last_look: LastLook | None = None
 
     async def look(self, seconds: float, prepare: Preparation | None, *, scoped: bool) -> None:
         """If the page leaves of its own accord, look again: what is shown must all be of one document."""
@@ -98,7 +98,9 @@ class Observer:
 
         tab, title = self._window.tab, self.seen.title
         text = await read_text(tab, tab.main, faded=False, quick=True)
-        news, self.told = compare(self.told_before, tab.main.document, title, snapshot, text, self._context.redactor)
+        news, self.last_look = compare(
+            self.previous_look, tab.main.document, title, snapshot, text, self._context.redactor
+        )
         self.seen = self.seen._replace(news=news)
 
     async def _sign_in(self) -> SignIn | None:

@@ -14,7 +14,7 @@ from som import wording
 from som.evidence import digest
 
 
-class Told(TypedDict):
+class LastLook(TypedDict):
     """What the caller knows from that look. It is saved, so it holds digests, made once the secrets are masked."""
 
     document: str
@@ -24,12 +24,12 @@ class Told(TypedDict):
 
 
 def compare(
-    before: Told | None, document: str, title: str, snapshot: Snapshot, text: str, redactor: Redactor
-) -> tuple[News | None, Told]:
+    before: LastLook | None, document: str, title: str, snapshot: Snapshot, text: str, redactor: Redactor
+) -> tuple[News | None, LastLook]:
     """There is no news at a first look. In another document every control is new, but a text may be an old one."""
     controls = snapshot.controls or ()
     lines = [" ".join(line.split()) for line in redactor.text(text).splitlines() if line.strip()]
-    now = Told(
+    now = LastLook(
         document=document,
         title=digest(redactor.text(title)),
         controls={str(control.number): _digest_of(control, redactor) for control in controls},
@@ -38,12 +38,12 @@ def compare(
     if before is None:
         return None, now
     known = before["controls"] if before["document"] == document else {}
-    now["controls"] |= {number: mark for number, mark in known.items() if int(number) in snapshot.out_of_scope}
+    now["controls"] |= {number: known[number] for number in known if int(number) in snapshot.out_of_scope}
     changed = [one for one in controls if known.get(str(one.number)) != now["controls"][str(one.number)]]
     names, unmatched, appeared = {one.facts["name"] for one in changed}, Counter(before["text"]), []
-    for line, mark in zip(lines, now["text"], strict=True):
-        unmatched[mark] -= 1
-        if unmatched[mark] < 0 and line not in names:  # A control's own line gives its name.
+    for line, line_digest in zip(lines, now["text"], strict=True):
+        unmatched[line_digest] -= 1
+        if unmatched[line_digest] < 0 and line not in names:  # A control's own line gives its name.
             appeared.append(line)
     news = News(
         changed=frozenset(one.number for one in changed),

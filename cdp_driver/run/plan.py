@@ -83,7 +83,7 @@ def make_plan(
     if options.brief:
         options = options._replace(som=True, compact=True)
     if session := _session(options):
-        options = options.showing(session.display)
+        options = options.with_default_display(session.display)
     check_combination(options, source)
     url = url or (session.url if session else None)
     if needs.url and not (url or options.cdp_url or options.keep_page):

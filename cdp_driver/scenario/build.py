@@ -47,7 +47,7 @@ class Common(TypedDict):
 def build_scenario(words: Json, options: Options) -> Scenario:
     own = {field: words[key] for key, field in OPTION_KEYS.items() if key in words and not getattr(options, field)}
     display = Display.read(words, Code.BAD_SCENARIO, "In the scenario: ")
-    return Scenario(options._replace(**own).showing(display), tuple(map(build_action, words["actions"])))
+    return Scenario(options._replace(**own).with_default_display(display), tuple(map(build_action, words["actions"])))
 
 
 def build_command(method: str, params: str) -> act.Action:

@@ -59,12 +59,17 @@ dw.context = (() => {
     return { unit: ancestor(el, scope[1]), near: texts(near) };
   });
 
+  /** @param {Element} one @param {Element} other */
+  const precedes = (one, other) => (one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING) > 0;
+
   // Where that is a whole part of the page: what the part is called.
   /** @param {Element} el @returns {string} */
   function placeOf(el) {
     const { unit, near } = around(el);
     if (near.length <= MANY_PIECES || matches(unit, ROWS)) return "";
-    const title = [...unit.querySelectorAll(HEADINGS)].find((heading) => !contains(heading, el));
+    const title = [...unit.querySelectorAll(HEADINGS)].find(
+      (heading) => !contains(heading, el) && precedes(heading, el),
+    );
     const landmark = closest(el, (/** @type {Element} */ node) => matches(node, LANDMARKS));
     return title ? content(title) : headingOf(el) || (landmark ? statedName(landmark) || dw.names.role(landmark) : "");
   }

@@ -6,6 +6,7 @@ dw.names = (() => {
   // The driver cuts names much shorter, but only after masking secrets, which a cut here could split.
   const LONGEST = 2000;
   const MAX_OPTIONS = 50;
+  const MOST_SHAPES = 30; // In the group of one node of a diagram.
 
   // A label stands in for its hidden input, and the view of a code editor for its conduit.
   const subjectOf = (el) => (el.localName === "label" && el.control) || dw.editors.conduitOf(el) || el;
@@ -66,10 +67,19 @@ dw.names = (() => {
   // The element whose role and states a mark shows.
   const describedBy = (surface) => (surface.firstElementChild && innerFieldOf(surface)) || subjectOf(surface);
 
+  // A shape can hold no text, so its caption is drawn over it.
+  function captionOf(el) {
+    if (!(el instanceof SVGGeometryElement) || el.parentElement.childElementCount > MOST_SHAPES) return "";
+    const around = el.getBoundingClientRect();
+    const isOver = ({ left, top, right, bottom }) => left >= around.left && top >= around.top && right <= around.right && bottom <= around.bottom;
+    const texts = [...el.parentElement.querySelectorAll("text")].filter((text) => isOver(text.getBoundingClientRect()));
+    return texts.length === 1 ? squeeze(texts[0].textContent) : "";
+  }
+
   // A mark's `texte`. An editor without a name goes by what it holds.
   function nameOf(surface, el = describedBy(surface)) {
     const original = el !== surface && dw.editors.originalOf(surface);
-    return name(el) || (original && name(original)) || (el !== surface ? name(surface) : isEditor(el) ? squeeze(value(el)?.slice(0, LONGEST)) : "");
+    return name(el) || (original && name(original)) || (el !== surface ? name(surface) : isEditor(el) ? squeeze(value(el)?.slice(0, LONGEST)) : captionOf(el));
   }
 
   // Keys with nothing to say are undefined, which the protocol leaves out.

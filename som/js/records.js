@@ -182,8 +182,17 @@ dw.records = (() => {
 
   /** @param {Element} el */
   const isPassing = (el) => matches(el, `${LIVE}, ${DIALOGS}`);
+  // An `aside` in all but name: a tall, narrow column that is pinned, or scrolls on its own.
+  /** @param {Element} el */
+  function isSidePanel(el) {
+    if (!(el instanceof HTMLElement) || el.offsetHeight < innerHeight / 2) return false;
+    const holder = lineage(el).find((node) => node !== el && node.clientWidth > 0);
+    const { position, overflowY } = dw.dom.styleOf(el);
+    return 3 * el.offsetWidth < (holder?.clientWidth ?? 0) && /absolute|fixed|auto|scroll/.test(position + overflowY);
+  }
   /** @param {Element} el What a section leaves out. */
-  const isNested = (el) => isPassing(el) || matches(el, NAVIGATION) || (matches(el, SECTIONS) && inside(el).length > 0);
+  const isNested = (el) =>
+    isPassing(el) || matches(el, NAVIGATION) || (matches(el, SECTIONS) && inside(el).length > 0) || isSidePanel(el);
   /** @param {Element} node */
   const makeOf = (node) => `${node.localName} ${controlsIn(node).map((el) => el.localName)}`;
 

@@ -146,6 +146,12 @@ dw.search = (() => {
     return closest.map(({ closeness }, index) => ({ closeness, facts: described[index] }));
   }
 
+  /** How many controls fit, though neither the viewport nor a scroll shows them. @param {Wording} wording */
+  function countCutOff(wording) {
+    const [{ called, placed }, era] = [testsOf(wording), {}];
+    return survey().filter((one) => !one.frame && called(one.el) && placed(one.el) && !canBeSeen(one, era)).length;
+  }
+
   /** Whether the wording fits this element as it now stands, whatever else it fits. @param {number} key @param {Wording} wording */
   function fits(key, wording) {
     const { called, placed } = testsOf(wording);
@@ -187,5 +193,5 @@ dw.search = (() => {
     );
   }
 
-  return { describe, find, fits, gives, nearest, offer };
+  return { countCutOff, describe, find, fits, gives, nearest, offer };
 })();

@@ -17,7 +17,7 @@ from som.frames import Rect
 from som.match import History, Seen, differs_in_numbers
 from som.numbering import Lost, Node, Numbering, evidence_on, resolve
 
-LOOK_AGAIN = "Nothing was done. Look again with --som, and use the new number."
+LOOK_AGAIN = "This action was not done. Take the new number from a look (--som or --bref)."
 PATIENCE = 0.4  # Seconds for which a calm page is watched before a refusal.
 TICKING_PATIENCE = 2.4  # The same where only numbers differ: a clock of seconds must be seen to tick twice.
 

@@ -28,6 +28,8 @@ async def named(step: Step, name: Name) -> Element:
     nearest = await search.nearest(step.tab, wording(name))
     listed = ", ".join(spelled(facts, step.redact) for facts in nearest[:3])
     advice = f"The nearest: {listed}." if nearest else "The page shows no control."
+    if await step.tab.main.call("search.countCutOff", wording(name)):
+        advice = f"The page has one, but it is cut off where no scroll reaches it. {advice}"
     raise NotYet(Code.NOT_FOUND, f"No control fits {name}. {advice}", candidates=nearest)
 
 

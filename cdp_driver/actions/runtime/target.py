@@ -101,7 +101,7 @@ class Target:
         element = self._element
         if element and not await element.call(check) and await self.find() != element:
             code = Code.NUMBER_LOST if self._finder else Code.NOT_FOUND
-            raise Changed(code, f"{self} keeps passing to another element. Nothing was done.")
+            raise Changed(code, f"{self} keeps passing to another element, so this action was not done.")
 
     async def confirm_scroll(self, found: pointer.Aim) -> None:
         """A virtual list gives its rows to other records in the frame after a scroll."""

@@ -11,7 +11,7 @@ from cdp_driver.page.window import Window
 LISTED = 10
 
 
-class Exchange(NamedTuple):
+class RequestReport(NamedTuple):
     method: str
     url: str
     status: int | None
@@ -20,12 +20,12 @@ class Exchange(NamedTuple):
 
 
 class SetOff(NamedTuple):
-    exchanges: tuple[Exchange, ...] = ()
+    requests: tuple[RequestReport, ...] = ()
     wrote: bool = False
-    failed: tuple[Exchange, ...] = ()  # Writes.
-    refused: tuple[Exchange, ...] = ()  # Writes whose answer has a good status, but lists errors.
-    unconfirmed: tuple[Exchange, ...] = ()  # Writes that got no answer.
-    unanswered: tuple[Exchange, ...] = ()  # Reads.
+    failed: tuple[RequestReport, ...] = ()  # Writes.
+    with_errors: tuple[RequestReport, ...] = ()  # Writes whose answer has a good status, but lists errors.
+    unconfirmed: tuple[RequestReport, ...] = ()  # Writes that got no answer.
+    unanswered_reads: tuple[RequestReport, ...] = ()
     notices: tuple[str, ...] = ()
     invalid: tuple[tuple[str, str], ...] = ()  # Each field's name, and the browser's message.
     emptied: tuple[Emptied, ...] = ()
@@ -47,12 +47,12 @@ def _of(work: Work, works: list[Work], documents: set[str]) -> SetOff:
     # Where there are too many, those that went well give way.
     listed = sorted(work.requests, key=lambda one: one.tracks or (one.succeeded and not one.answer))[:LISTED]
     return SetOff(
-        exchanges=_exchanges([one for one in work.requests if one in listed]),
+        requests=_reports([one for one in work.requests if one in listed]),
         wrote=any(one.writes for one in work.requests),
-        failed=_exchanges([one for one in writes if one.failed]),
-        refused=_exchanges([one for one in writes if one.succeeded and one.answer]),
-        unconfirmed=_exchanges(cut_off),
-        unanswered=_exchanges(waiting),
+        failed=_reports([one for one in writes if one.failed]),
+        with_errors=_reports([one for one in writes if one.succeeded and one.answer]),
+        unconfirmed=_reports(cut_off),
+        unanswered_reads=_reports(waiting),
         notices=tuple(work.notices[:LISTED]),
         invalid=tuple(work.invalid.items())[:LISTED],
         emptied=tuple(_unsent(work, works)),
@@ -82,5 +82,5 @@ def _unsent(work: Work, works: list[Work]) -> Iterator[Emptied]:
             yield field
 
 
-def _exchanges(requests: list[Request]) -> tuple[Exchange, ...]:
-    return tuple(Exchange(one.method, one.url, one.status, one.error, one.answer) for one in requests)
+def _reports(requests: list[Request]) -> tuple[RequestReport, ...]:
+    return tuple(RequestReport(one.method, one.url, one.status, one.error, one.answer) for one in requests)

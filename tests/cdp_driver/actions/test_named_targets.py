@@ -69,3 +69,8 @@ async def test_each_line_that_a_look_prints_reaches_its_own_control(site):
         outcomes = dict(await round_trip(tab))
     assert set(outcomes.values()) == {"same"}
     assert "5 textbox id @POST /pets · id" in outcomes
+
+
+def test_a_control_that_is_cut_off_is_said_to_be(diwall, site):
+    url = site.page("<p style='overflow:hidden;width:99px'><button style='margin-left:300px'>Pay</button>")
+    assert "cut off" in diwall.act(url, {"cible": "Pay", "timeout_ms": 1}).failed("element_introuvable")["message"]

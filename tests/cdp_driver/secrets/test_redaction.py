@@ -8,7 +8,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from cdp_driver.output.wire import masked
+from cdp_driver.output.masking import masked
 from cdp_driver.secrets.redaction import Redactor
 from tests.support.command import do, js
 from tests.support.secrets import fill_secret, leaks, store
