@@ -104,12 +104,13 @@ dw.evidence = (() => {
   function sight(el, scope) {
     const parts = partsOf(el, scope);
     const regions = parts.slice(-1).filter(({ kind }) => kind === "section");
+    // Without a name, only the icon tells "edit" from "delete".
+    const icon = nameOf(el) ? "" : dw.hints.iconOf(el);
     return {
       address: scope.at(-1)?.[0] === "self" ? address : route || address,
       role: dw.names.role(subjectOf(el)),
       name: nameOf(el),
-      // Without a name, only the icon tells "edit" from "delete".
-      keys: nameOf(el) ? keysOf(el) : [...keysOf(el), ["icon", dw.hints.iconOf(el)]],
+      keys: icon ? [...keysOf(el), ["icon", icon]] : keysOf(el),
       parts: [
         ...parts.map(recordPart),
         written("place", placeOver(el, scope)),

@@ -48,10 +48,15 @@ dw.records = (() => {
   /** @param {Element} node */
   const controlsIn = (node) => census().get(node) ?? [];
 
-  /** @param {Element} el The controls before and after it. */
+  /** @param {Element} el The controls before and after it, and the first of each element around it. */
   function neighboursOf(el) {
     const all = dw.marks.controls();
-    return [all[all.indexOf(el) - 1], all[all.indexOf(el) + 1]].filter((other) => other?.isConnected);
+    const near = [
+      all[all.indexOf(el) - 1],
+      all[all.indexOf(el) + 1],
+      ...lineage(el).map((node) => controlsIn(node)[0]),
+    ];
+    return [...new Set(near)].filter((other) => other?.isConnected);
   }
 
   // "Remove Ada" in Ada's row does what "Remove Bo" does in Bo's.
@@ -86,6 +91,12 @@ dw.records = (() => {
         node.querySelector(`:is(img, ${ENTRIES}):not(button *)`) !== null),
   );
 
+  /** @param {Element} el */
+  const isTall = (el) => el instanceof HTMLElement && el.offsetHeight >= innerHeight / 2;
+  // `#sidebar` and `#workspace` are no series, though each has a menu button. `#post-17` may be in one.
+  /** @param {Element} node */
+  const isPane = (node) => /^\D+$/.test(node.id) && !matches(node, ROWS) && isTall(node);
+
   // Whether a sibling of the same make offers the same control for something else.
   /** @param {Element} el @param {Element} node */
   function isRepeated(el, node) {
@@ -93,7 +104,7 @@ dw.records = (() => {
       other.localName === node.localName &&
       contentOf(other) !== contentOf(node) &&
       (matches(node, ROWS) || !node.classList.length || [...node.classList].some((c) => other.classList.contains(c)));
-    return peersOf(el, node).values().take(NEIGHBOURS).some(isAlike);
+    return peersOf(el, node).values().take(NEIGHBOURS).some(isAlike) && !isPane(node);
   }
   /** @type {(node: Element) => boolean} */
   const isInSeries = fleeting((/** @type {Element} */ node) => controlsIn(node).some((el) => isRepeated(el, node)));
@@ -185,7 +196,7 @@ dw.records = (() => {
   // An `aside` in all but name: a tall, narrow column that is pinned, or scrolls on its own.
   /** @param {Element} el */
   function isSidePanel(el) {
-    if (!(el instanceof HTMLElement) || el.offsetHeight < innerHeight / 2) return false;
+    if (!(el instanceof HTMLElement && isTall(el))) return false;
     const holder = lineage(el).find((node) => node !== el && node.clientWidth > 0);
     const { position, overflowY } = dw.dom.styleOf(el);
     return 3 * el.offsetWidth < (holder?.clientWidth ?? 0) && /absolute|fixed|auto|scroll/.test(position + overflowY);

@@ -80,14 +80,15 @@ class Bench:
         """A browser command; dicts are actions."""
         return self.run(EXECUTABLE, *self._diwall.words(tool, *parts, traced=False), **how)
 
-    def interleave(self, contenders, *, warm_up=True):
+    def interleave(self, contenders, *, warm_up=True, browsers_stay=False):
         """Each contender's figure in each round. The order turns, so that none always comes first."""
         names, figures = list(contenders), {name: [] for name in contenders}
         for turn in range(-warm_up, self.runs):
             first = turn % len(names)
             for name in names[first:] + names[:first]:
                 figure = contenders[name]()
-                require(eventually(lambda: not self._diwall.browsers()), f"{name} left a browser running")
+                ended = browsers_stay or eventually(lambda: not self._diwall.browsers())
+                require(ended, f"{name} left a browser running")
                 time.sleep(REST_SECONDS)
                 if turn >= 0:
                     figures[name].append(figure)

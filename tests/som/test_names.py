@@ -41,3 +41,11 @@ async def test_roles_and_names_are_those_of_the_accessibility_tree(desk, site):
                 faults.append(f"{role}: {name}, not {own['role']}: {own['name']}, for {own['markup']}")
     assert faults == []
     assert compared > 400
+
+
+def test_a_shape_goes_by_the_caption_over_it(diwall, site):
+    node = (
+        "<g transform=translate({},20)><rect width=120 height=30 fill=wheat onclick=0 /><text x={} y=20>{}</text></g>"
+    )
+    url = site.page(f"<svg width=600 height=99>{node.format(0, 9, 'inject')}{node.format(200, 130, 'beside')}</svg>")
+    assert [mark["texte"] for mark in diwall.shot(url, "--som").ok()["elements_som"]] == ["inject", ""]

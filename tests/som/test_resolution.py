@@ -42,6 +42,7 @@ ICON = "<p>Ada <button truth={0} style=padding:9px><i class=fa-{0}></i></button>
 HEARTBEAT = "<p>Draft <button truth=a>Publish</button><form action=/ping/{0}></form>"
 EDITOR = """<form><button truth=a>Save</button><input type=hidden name=body value='["{0}"]'>
     <div><p contenteditable>Hi</div></form>"""
+BESIDE = "<p>Flow <button truth=a>Deploy</button><div style=position:fixed;right:0;top:0;bottom:0;width:{}>{}</div>"
 STARS = "".join(f"<span role=radio aria-label=star aria-posinset={n} truth={n}>*</span>" for n in range(1, 6))
 LONG = [(f"Part {n}", "spare") for n in range(100, 400)]
 VIEWS = "<tr><th>Name<th>Views"
@@ -87,6 +88,9 @@ CHANGES = {
     "the same icon": (ICON.format("pen"), ICON.format("pen"), "rebuild", "pen"),
     "another form's heartbeat": (HEARTBEAT.format(31), HEARTBEAT.format(32), "rebuild", "a"),
     "an editor's hidden copy": (EDITOR.format("jq77a"), EDITOR.format("10mq8"), "rebuild", "a"),
+    "a tip in a side panel": (BESIDE.format("20%", "Try Ctrl"), BESIDE.format("20%", "Try Alt"), "reuse", "a"),
+    "a side panel's heading": (BESIDE.format("20%", "<h2>Ada"), BESIDE.format("20%", "<h2>Bo"), "reuse", None),
+    "a wide panel": (BESIDE.format("60%", "Ada"), BESIDE.format("60%", "Bo"), "reuse", None),
     "stars": (STARS, STARS, "rebuild", "1"),
     "a long list": (table(*LONG), table(*LONG[1:], LONG[0]), "reuse", "Part 100"),
     "a twin far down a long list": (table(*LONG, LONG[0]), table(*LONG[1:], LONG[0]), "rebuild", None),
@@ -102,6 +106,24 @@ async def test_changes(desk, site):
         await desk.run("(markup, manner) => draw(markup, manner)", after, manner)
         reached[name] = await desk.reach(1)
     assert reached == {name: change[-1] for name, change in CHANGES.items()}
+
+
+def test_the_panes_of_a_layout_are_no_rows(diwall, site):
+    pane = "<div id={} style=height:600px;flex:1>{}<button>Menu</button></div>"
+    palette = pane.format("palette", "Nodes <button onclick=\"tell('add'), canvas.append('Node')\">Add</button>")
+    url = site.page(
+        f"<div style=display:flex>{pane.format('canvas', 'Flow <button onclick=tell(1)>Run</button>')}{palette}</div>"
+    )
+    diwall.shot(url, NUMBER, {"id": 3}, {"id": 1}).ok()
+    assert site.told == ["add", 1]
+
+
+def test_a_field_may_be_filled_far_from_the_button_of_its_card(diwall, site):
+    card = "<div class=card><button onclick=tell('{0}')>Done</button> <b>{0}</b> {1}</div>"
+    fields = "<p><input aria-label=Topic><p><input aria-label=Name><p><input aria-label=Note>"
+    url = site.page(card.format("inject", fields) + card.format("debug", ""))
+    diwall.shot(url, NUMBER, {"id": 3, "valeur": "Start"}, {"id": 1}).ok()
+    assert site.told == ["inject"]
 
 
 def test_a_control_may_change_by_being_used(diwall, site):

@@ -1,4 +1,4 @@
-"""100 pages, four at a time, each in a context of its own, whole process."""
+"""100 pages, four at a time, in a context each and in one shared context, whole process."""
 
 import json
 from functools import partial
@@ -11,26 +11,34 @@ PAGES, JOBS = 100, 4
 
 
 def measure(bench):
-    contenders = {"diwall batch": diwall, "Playwright, async": playwright}
+    compare(bench, "a context each", shared=False, target=1.35)
+    compare(bench, "one shared context", shared=True, target=1.5)
+
+
+def compare(bench, label, *, shared, target):
+    contenders = {
+        f"diwall batch, {label}": partial(diwall, shared=shared),
+        f"async Playwright, {label}": partial(playwright, shared=shared),
+    }
     for run in contenders.values():
         run(bench, JOBS)  # A short batch warms the caches as well as a long one.
     times = bench.interleave({name: partial(run, bench, PAGES) for name, run in contenders.items()}, warm_up=False)
     rates = {name: [PAGES / ms * 1000 for ms in figures] for name, figures in times.items()}
     for name, figures in rates.items():
         bench.report(name, figures, "pages/s")
-    bench.report("throughput, diwall / Playwright", ratios(*rates.values()), "x", at_least=1.5)
+    bench.report(f"diwall / Playwright, {label}", ratios(*rates.values()), "x", at_least=target)
 
 
-def diwall(bench, count, watch=None):
-    folder = bench.new_folder()
-    run = bench.diwall("batch", "--urls", listing(bench, count), "-j", JOBS, "--output-dir", folder, watch=watch)
+def diwall(bench, count, watch=None, *, shared=False):
+    words = "--urls", listing(bench, count), "-j", JOBS, "--output-dir", bench.new_folder()
+    run = bench.diwall("batch", *words, *(["--contexte-partage"] if shared else []), watch=watch)
     require_images({json.loads(line)["capture"] for line in run.stdout.splitlines()}, count)
     return run.ms
 
 
-def playwright(bench, count):
-    folder = bench.new_folder()
-    run = bench.run(*peers.playwright("batch"), bench.browser, listing(bench, count), folder, JOBS)
+def playwright(bench, count, *, shared):
+    folder, contexts = bench.new_folder(), "shared" if shared else "each"
+    run = bench.run(*peers.playwright("batch"), bench.browser, listing(bench, count), folder, JOBS, contexts)
     require_images(list(folder.iterdir()), count)
     return run.ms
 

@@ -29,9 +29,9 @@ def measure(bench):
     times = bench.interleave({name: partial(run, bench, url) for name, run in contenders.items()})
     for name, figures in times.items():
         bench.report(name, figures, "ms")
-    bench.report("--som / agent-browser", ratios(times[NUMBERED], times[AGENT_BROWSER]), "x", at_most=0.8)
-    bench.report("--som / Playwright", ratios(times[NUMBERED], times[PLAYWRIGHT]), "x", at_most=0.5)
-    bench.report("--som / Chromium", ratios(times[NUMBERED], times[CHROMIUM]), "x", at_most=1.4)
+    bench.report("--som / agent-browser", ratios(times[NUMBERED], times[AGENT_BROWSER]), "x", at_most=0.65)
+    bench.report("--som / Playwright", ratios(times[NUMBERED], times[PLAYWRIGHT]), "x", at_most=0.42)
+    bench.report("--som / Chromium", ratios(times[NUMBERED], times[CHROMIUM]), "x", at_most=1.25)
     bench.report("plain capture / Chromium", ratios(times[PLAIN], times[CHROMIUM]), "x")
     bench.report("refused / plain capture", ratios(times[REFUSED], times[PLAIN]), "x", at_most=0.25)
     numbered(bench, url, watch=(footprint := Footprint(0.001)))
