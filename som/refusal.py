@@ -25,7 +25,8 @@ def explain(lost: Lost, texts: Texts, show: Show) -> str:
     if came and went and {piece.kind for piece in (*came, *went)} == {"key"}:
         return f"{now}, but a link or an id around it has changed"
     if not came and not went:
-        return f"{now}, but {'its keys have' if new.keys != old.keys else 'its place in the record has'} changed"
+        what = "the address or an id that it would send" if new.keys != old.keys else "its place in the record"
+        return f"{now}, but {what} has changed"
     changes = [f"with {_listed(came, texts, show)}"] if came else []
     if went:
         changes.append(f"{'in place of' if came else 'without'} {_listed(went, texts, show)}")

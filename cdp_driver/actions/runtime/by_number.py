@@ -17,7 +17,7 @@ from som.frames import Rect
 from som.match import History, Seen, differs_in_numbers
 from som.numbering import Lost, Node, Numbering, evidence_on, resolve
 
-LOOK_AGAIN = "This action was not done. Take the new number from a look (--som or --bref)."
+LOOK_AGAIN = "This action was not done. Use the numbers of a new look: with --som or --bref, this result has them."
 PATIENCE = 0.4  # Seconds for which a calm page is watched before a refusal.
 TICKING_PATIENCE = 2.4  # The same where only numbers differ: a clock of seconds must be seen to tick twice.
 

@@ -83,4 +83,9 @@ def _unsent(work: Work, works: list[Work]) -> Iterator[Emptied]:
 
 
 def _reports(requests: list[Request]) -> tuple[RequestReport, ...]:
-    return tuple(RequestReport(one.method, one.url, one.status, one.error, one.answer) for one in requests)
+    return tuple(RequestReport(one.method, one.url, one.status, _error_of(one), one.answer) for one in requests)
+
+
+def _error_of(request: Request) -> str | None:
+    """A beacon outlives its page. The browser calls it cancelled, but only its answer is lost."""
+    return None if (request.keepalive or request.tracks) and request.error == CANCELLED else request.error

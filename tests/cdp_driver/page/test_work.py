@@ -43,6 +43,14 @@ def test_a_beacon_that_fails_and_a_write_that_is_made_good_need_no_attention(diw
     assert (result["etat"]["raisons"], len(site.seen("/save"))) == ([], 2)
 
 
+def test_a_beacon_whose_page_is_left_has_no_error(diwall, site):
+    site.serve("/release", lambda _: site.wait_for("/arrived") or Response())
+    site.serve("/arrived", Response())
+    other = site.page("<img src=/arrived>", "/other")
+    result = diwall.act(site.page(button(f"navigator.sendBeacon('/release'); location = '{other}'")), CLICK).ok()
+    assert [request.get("erreur") for request in result["etapes"][0]["requetes"]] == [None]
+
+
 def test_an_autosave_is_made_before_the_browser_ends_and_before_the_page_is_left(diwall, site):
     site.serve("/draft", Response())
     field = "<input oninput=\"clearTimeout(this.due); this.due = setTimeout(() => post('/draft', value), 2500)\">"
