@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
-PieceKind = Literal["text", "heading", "field", "tick", "key"]
-PartKind = Literal["row", "section", "place", "region"]
+PieceKind = Literal["text", "heading", "field", "tick", "selected", "key"]
+PartKind = Literal["row", "section", "place", "region", "setting"]
+Identified = Literal["surely", "likely", ""]
 
 
 class Piece(NamedTuple):
@@ -15,15 +16,21 @@ class Piece(NamedTuple):
     kind: PieceKind
     slot: str  # The field or key that it belongs to.
     text: str
-    shape: str  # The text without its numbers. Empty if it has none.
-    bare: str  # The text without its quantities and amounts. Empty if it has none.
+    # Each of these is empty if the text has no such number.
+    shape: str = ""  # The text without its numbers.
+    bare: str = ""  # The text without its quantities and amounts.
+    serials: str = ""  # The numbers that look like a name: "#41", "88120".
+    amounts: str = ""
 
 
 class Part(NamedTuple):
-    """A row or a section that a control acts on, the headings over it (place), or those that it serves (region)."""
+    """A row or a section that a control acts on, the headings over it (place), or those that it serves (region).
+
+    A row's setting is what its list stands in: the text before it in a card, a form's hidden inputs, the selected tab.
+    """
 
     kind: PartKind
-    pieces: tuple[Piece, ...]
+    pieces: tuple[Piece, ...]  # In the page's order, and then those that say what is selected.
     digest: str  # Of the pieces.
     exact: str  # Of the pieces and their relative times.
     handle: str  # What an action on it is noted under.
@@ -44,7 +51,7 @@ class Evidence(NamedTuple):
     keys: str
     seat: tuple[int, int]  # Its place among the namesakes in its record, and how many these are.
     parts: tuple[Part, ...]  # Its own record comes first.
-    identified: bool  # The record has an id of its own.
+    identified: Identified  # The record has an id of its own.
     hovered: bool
     namesakes: int  # In the whole document.
     query: Query
@@ -68,14 +75,13 @@ class Texts(dict[str, str]):
 
     def piece(self, kind: PieceKind, slot: str, text: str) -> Piece:
         if (known := self._pieces.get((kind, slot, text))) is None:
-            shape, bare = _masked(text) if kind in ("text", "field") else (text, text)
-            masks = ("" if mask == text else digest(mask) for mask in (shape, bare))
-            known = self._pieces[kind, slot, text] = Piece(kind, digest(slot), digest(text), *masks)
+            numbers = _numbers(text) if kind in ("text", "field") and any(map(str.isdigit, text)) else ()
+            known = self._pieces[kind, slot, text] = Piece(kind, digest(slot), digest(text), *numbers)
             self[known.text] = text
         return known
 
     def part(self, kind: PartKind, rows: Iterable[tuple[PieceKind, str, str]], passing: str, handle: str) -> Part:
-        pieces = tuple(self.piece(*row) for row in rows)
+        pieces = tuple(sorted((self.piece(*row) for row in rows), key=lambda piece: piece.kind == "selected"))
         whole = digest(kind, *(f"{piece.kind} {piece.slot} {piece.text}" for piece in pieces))
         exact = digest(whole, passing)
         return Part(kind, pieces, whole, exact, exact if kind == "row" else handle)
@@ -94,9 +100,12 @@ _QUANTITY = re.compile(
     rf"(?:[$€£¥₹] ?|(?<![\w#№:.,/-])(?<![\w#№:.] )|(?={_NUMBER} ?(?:[$€£¥₹%]|[A-Z]{{3}}\b))(?<!\w))"
     rf"{_NUMBER}(?![\w]|[-:.,]\d|/\d+/){_PLURAL}"
 )
+# "1042 views" and "$1042" are quantities.
+_SERIAL = re.compile(r"[#№] ?\d+|(?<![\d$€£¥₹.,])\d{4,}(?![.,]?\d| ?[$€£¥₹%]| [^\W\d])")
+_AMOUNT = re.compile(rf"[$€£¥₹] ?{_NUMBER}|{_NUMBER} ?(?:[$€£¥₹]|[A-Z]{{3}}\b)|\d[.,]\d\d\b")
 
 
-def _masked(text: str) -> tuple[str, str]:
-    if not any(map(str.isdigit, text)):
-        return text, text
-    return _ANY_NUMBER.sub(r"\0\1", text), _QUANTITY.sub(r"\0\1", text)
+def _numbers(text: str) -> tuple[str, str, str, str]:
+    shape, bare = (pattern.sub(r"\0\1", text) for pattern in (_ANY_NUMBER, _QUANTITY))
+    serials, amounts = (digest(*pattern.findall(text)) for pattern in (_SERIAL, _AMOUNT))
+    return digest(shape), "" if bare == text else digest(bare), serials, amounts

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from som.evidence import Query
-from som.match import Candidate, History, Seen, choose
+from som.history import History
+from som.match import Candidate, Seen, choose
 from som.numbering import Numbering
 
 REMEMBERED = 1000  # How many controls that are no longer shown can get their numbers back.

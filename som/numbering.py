@@ -8,8 +8,9 @@ from typing import NamedTuple
 from som import sightings
 from som.evidence import Evidence, Part, Query
 from som.frames import Frame, Page, Rect
+from som.history import Entry, History
 from som.marks import Survey, locate
-from som.match import Candidate, Entry, History, Seen, choose
+from som.match import Candidate, Seen, choose
 
 
 class Node(NamedTuple):

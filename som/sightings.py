@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple, TypedDict
 
-from som.evidence import Evidence, Part, PartKind, PieceKind, Query, Texts, digest
+from som.evidence import Evidence, Identified, Part, PartKind, PieceKind, Query, Texts, digest
 from som.frames import Frame, Page
-from som.match import Entry, History
+from som.history import Entry, History
 
 
 class _Part(TypedDict):
@@ -24,7 +24,7 @@ class _Control(TypedDict):
     keys: list[tuple[str, str]]
     seat: tuple[int, int]
     parts: list[int]
-    identified: bool
+    identified: Identified
     hovered: bool
     namesakes: int
     query: tuple[int, list[tuple[str, int, str]], int]

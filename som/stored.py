@@ -4,7 +4,8 @@ from typing import Any, get_args
 
 from som import format1
 from som.evidence import Evidence, Part, PartKind, Piece, PieceKind, Query
-from som.match import History, Seen
+from som.history import History
+from som.match import Seen
 from som.numbering import Numbering
 
 Json = dict[str, Any]
@@ -66,11 +67,11 @@ def _seen(stored: Json, parts: list[Part]) -> Seen:
     evidence = Evidence(
         document=str(stored["document"]),
         role=str(stored["role"]),
-        name=Piece("heading", "", str(stored["name"]), "", ""),
+        name=Piece("heading", "", str(stored["name"])),
         keys=str(stored["keys"]),
         seat=(int(place), int(count)),
         parts=tuple(parts[n] for n in (own, *outer)),
-        identified=bool(stored["identified"]),
+        identified=stored["identified"],
         hovered=bool(stored["hovered"]),
         namesakes=int(stored["namesakes"]),
         query=Query(int(kin), tuple((str(kind), int(depth), str(tag)) for kind, depth, tag in scope), int(lead)),

@@ -11,6 +11,7 @@ CALLS = ("XHR", "Fetch")
 READS = ("GET", "HEAD", "OPTIONS")
 CANCELLED = "net::ERR_ABORTED"
 LONGEST_BODY = 100_000
+SHORT_TEXT = 2  # So few characters stand in any request, so they count only as a whole value: `qty=2`, `"qty": 2`.
 
 
 class Request:
@@ -62,6 +63,11 @@ class Request:
         from urllib.parse import unquote_plus
 
         sent = f"{self.url} {self.body}"
+        if len(text) <= SHORT_TEXT:
+            return (
+                bool(re.search(rf'(=|": ?"?|\n){re.escape(text)}(["&,}}\r ]|$)', unquote_plus(sent)))
+                or text == self.body
+            )
         return text in sent or text in unquote_plus(sent) or orjson.dumps(text).decode()[1:-1] in sent
 
     def _is_tracker(self, sent: Json) -> bool:

@@ -1,10 +1,13 @@
-// What the caller has typed, ticked, picked or uploaded since the look.
+// What the caller has typed, ticked, picked, selected or uploaded since the look.
 dw.entries = (() => {
   const { closest, contains, focused, matches } = dw.dom;
   const { checked, isEditor, name } = dw.names;
   const CHOICES = "[role=option], [role=radio], [role=checkbox], [role=switch], [role=menuitemradio]";
   /** @type {Map<Element, {kind: "typed" | "picked" | "ticked", slot: string, text: string}>} */
   let entered = new Map();
+  const SELECTABLE = "[aria-selected], tr, li, [role=option], [role=row], [role=tab], [role=treeitem]";
+  /** @type {Set<string>} The first text of each item that got a click or a key. */
+  const selected = new Set();
   /** @type {Element | null} */
   let target = null;
 
@@ -14,12 +17,15 @@ dw.entries = (() => {
     // Lists, dates and secrets are set by script. Any other such event is the page's own.
     const scripted = target && (contains(target, origin) || dw.names.subjectOf(target) === origin);
     if (!(origin instanceof Element) || !(event.isTrusted || scripted)) return;
+    for (let node = origin; node && event.type !== "input"; node = dw.dom.parentOf(node)) {
+      if (matches(node, SELECTABLE)) selected.add(dw.dom.squeeze(dw.pieces.firstText(node)?.data ?? ""));
+    }
     if (event.type === "click") {
       const choice = closest(origin, (/** @type {Element} */ el) => matches(el, CHOICES));
       if (choice)
         entered.set(choice, {
           kind: checked(choice) === undefined ? "picked" : "ticked",
-          slot: "",
+          slot: checked(choice) === undefined ? "" : dw.pieces.slotOf(choice),
           text: name(choice),
         });
       return;
@@ -40,13 +46,17 @@ dw.entries = (() => {
   for (const type of ["input", "keyup", "click"]) addEventListener(type, note, true);
 
   return {
-    all: () => [...entered.values()].map(({ kind, slot, text }) => [kind, slot, text]),
+    all: () => [
+      ...[...entered.values()].map(({ kind, slot, text }) => [kind, slot, text]),
+      ...[...selected].map((text) => ["selected", "", text]),
+    ],
     /** @param {Element} el */
     expect(el) {
       target = el;
     },
     forget() {
       entered = new Map();
+      selected.clear();
     },
   };
 })();

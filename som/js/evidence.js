@@ -3,7 +3,7 @@
  * @typedef {{kind: string, handle: string, pieces: string[][], passing: string}} EvidencePart
  */
 dw.evidence = (() => {
-  const { element, fleeting, hold, matches } = dw.dom;
+  const { element, fleeting, hold, matches, parentOf } = dw.dom;
   const { subjectOf } = dw.names;
   const { kinOf, lineage, nameOf, partsOf, placeAround, placeOf, placeOver, scopeOf, sectionAt } = dw.records;
 
@@ -64,19 +64,21 @@ dw.evidence = (() => {
   });
 
   // Whether the record has an id of its own. A link to its customer, or a key that the next row shares, is none.
-  /** @param {Element} el @param {RecordPart} part */
+  // The link of a row's title, or what a form sends, is only likely to be its own: it may be the account's.
+  /** @param {Element} el @param {RecordPart} part @returns {"surely" | "likely" | ""} */
   function hasId(el, { kind, element: record, pieces }) {
     const others = [record.previousElementSibling, record.nextElementSibling].filter((other) => other !== null);
     const shared = kind === "row" ? dw.pieces.read(others, () => false).map(({ text }) => text) : [];
-    const isOwn = (/** @type {Element} */ source) => {
-      if (source === el || source === record || matches(source, "[type=hidden]")) return true;
-      if (kind !== "row" || !matches(source, "a")) return kind === "row";
-      return source.contains(dw.pieces.firstText(record) ?? null) || dw.records.isRepeated(source, record);
+    const isSure = (/** @type {RecordPiece} */ { slot, source }) => {
+      if (source === el || (source === record && slot !== "action")) return true;
+      return kind === "row" && (!matches(source, "a") || dw.records.isRepeated(source, record));
     };
+    const isLikely = (/** @type {RecordPiece} */ { source }) =>
+      source === record ||
+      (kind === "row" ? source.contains(dw.pieces.firstText(record) ?? null) : matches(source, "[type=hidden]"));
     const place = kind === "row" ? placeOf(record) : -2;
-    return idsIn(pieces).some(
-      ({ slot, text, source }) => dw.keys.isId([slot, text], place) && isOwn(source) && !shared.includes(text),
-    );
+    const ids = idsIn(pieces).filter(({ slot, text }) => dw.keys.isId([slot, text], place) && !shared.includes(text));
+    return ids.some(isSure) ? "surely" : ids.some(isLikely) ? "likely" : "";
   }
   /** @type {(pieces: RecordPiece[]) => RecordPiece[]} */
   const idsIn = fleeting((/** @type {RecordPiece[]} */ pieces) =>
@@ -99,11 +101,15 @@ dw.evidence = (() => {
   const recordPart = fleeting((/** @type {RecordPart} */ part) => written(part.kind, part.pieces, part.element));
   /** @type {(section: Element) => EvidencePart} */
   const regionPart = fleeting((/** @type {Element} */ section) => written("region", placeAround(section), section));
+  /** @type {(list: Element) => EvidencePart} */
+  const settingPart = fleeting((/** @type {Element} */ list) => written("setting", dw.setting.of(list)));
 
   /** @param {Element} el @param {RecordScope} scope */
   function sight(el, scope) {
     const parts = partsOf(el, scope);
     const regions = parts.slice(-1).filter(({ kind }) => kind === "section");
+    const isListed = !regions.length && scope.at(-1)?.[0] !== "self";
+    const lists = isListed ? parts.slice(-1).map(({ element: row }) => parentOf(row)) : [];
     // Without a name, only the icon tells "edit" from "delete".
     const icon = nameOf(el) ? "" : dw.hints.iconOf(el);
     return {
@@ -113,7 +119,8 @@ dw.evidence = (() => {
       keys: icon ? [...keysOf(el), ["icon", icon]] : keysOf(el),
       parts: [
         ...parts.map(recordPart),
-        written("place", placeOver(el, scope)),
+        written("place", [...placeOver(el, scope), ...dw.setting.openedFrom(el)]),
+        ...lists.map(settingPart),
         ...regions.map((part) => regionPart(part.element)),
       ],
     };
@@ -145,14 +152,14 @@ dw.evidence = (() => {
         hovered: scope.length > 0 && matches(record, ":hover"),
       };
     });
-    // The controls of a frame also act on the row that holds it, under the headings over it.
+    // The controls of a frame also act on the row or card that holds it, under the headings over it.
     const owners = dw.controls
       .roots()
       .flatMap((/** @type {Document} */ root) => [...root.querySelectorAll("iframe, frame")]);
     const frames = owners.map((/** @type {Element} */ owner) => {
       const rows = partsOf(owner, scopeOf(owner)).filter(({ kind }) => kind === "row");
       const place = written("place", placeOver(owner, [["row", 0, owner.localName]]));
-      return [dw.dom.frameId(owner), [...rows.map(recordPart), place].map(listed)];
+      return [dw.dom.frameId(owner), [...rows.map(recordPart), place, settingPart(owner)].map(listed)];
     });
     return { controls, frames, address: route || address, parts: [...parts.keys()], entries: dw.entries.all() };
   }

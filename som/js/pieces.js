@@ -1,7 +1,7 @@
 // A part of the page as a list of pieces: one for each run of visible text, each field and each key.
 /**
  * @typedef {object} RecordPiece
- * @property {"text" | "heading" | "field" | "tick" | "key"} kind
+ * @property {"text" | "heading" | "field" | "tick" | "selected" | "key"} kind
  * @property {string} slot The name of the field or key. A label has that of its field.
  * @property {string} text
  * @property {Element} source
@@ -75,6 +75,8 @@ dw.pieces = (() => {
       addKeys(node);
       const state = isField(node) || node.hasAttribute("aria-checked") ? checked(node) : undefined;
       if (state !== undefined) found.push({ kind: "tick", slot: slotOf(node), text: `${state}`, source: node });
+      if (node.ariaSelected === "true")
+        found.push({ kind: "selected", slot: node.role ?? "", text: firstText(node)?.data ?? "", source: node });
       /** @type {Omit<RecordPiece, "text">} */
       const own = { ...around, source: node };
       if (matches(node, HEADINGS)) own.kind = "heading";
@@ -84,6 +86,7 @@ dw.pieces = (() => {
         if (state === undefined)
           found.push({ kind: "field", slot: slotOf(node), text: fieldValue(node), source: node });
       } else if (node instanceof HTMLImageElement) addText(node.alt, own);
+      else if (node.role === "img" && node.ariaLabel && !node.closest("button, a")) addText(node.ariaLabel, own);
       else if (node.localName === "time") addText(dw.times.MASK, own);
       else for (const child of childrenOf(node)) add(child, own, style.visibility === "visible");
       if (!inline || !isText(node.nextSibling)) run = null;

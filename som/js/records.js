@@ -223,16 +223,19 @@ dw.records = (() => {
   const serial = dw.dom.hold;
 
   // `within` is the row or item that was read just before: the others of its list are other records.
+  // With `selection`, the items that are selected count too: a toolbar acts on them.
   /** @param {"row" | "section"} kind @param {Element} element @param {() => Node[]} nodes @param {Element} [within] */
-  function partAt(kind, element, nodes, within) {
+  function partAt(kind, element, nodes, within, selection = false) {
     const [list, make] = within ? [parentOf(within), makeOf(within)] : [];
-    const variant = `${kind} ${list && serial(list)} ${make}`;
+    const variant = `${kind} ${list && serial(list)} ${make} ${selection}`;
     const isPeer = (/** @type {Element} */ el) => list && parentOf(el) === list && makeOf(el) === make;
     const isLeft = kind === "row" ? isPassing : isNested;
     const skips = (/** @type {Element} */ el) => el !== element && (isLeft(el) || isPeer(el));
     // The endpoints that matter to a control are those around it. Its section may hold others, such as a heartbeat's.
     const counts = (/** @type {RecordPiece} */ { kind: piece, slot, text, source }) =>
-      kind === "row" || piece !== "key" || source === element || !dw.keys.isEndpoint([slot, text]);
+      piece === "selected"
+        ? selection
+        : kind === "row" || piece !== "key" || source === element || !dw.keys.isEndpoint([slot, text]);
     const part = readings(element).get(variant) ?? { kind, element, pieces: read(nodes(), skips).filter(counts) };
     readings(element).set(variant, part);
     return part;
@@ -249,7 +252,11 @@ dw.records = (() => {
     const section = sectionAt(parentOf(inner) ?? inner);
     // What a section leaves out still counts for a control that lies in it.
     const between = lineage(inner).slice(1, -lineage(section).length).filter(isNested);
-    return [...parts, ...[...between, section].map((node) => partAt("section", node, () => [node], nodes.at(-1)))];
+    const selection = !nearest(el, "[aria-selected], [role=option]");
+    const sections = [...between, section].map((node) =>
+      partAt("section", node, () => [node], nodes.at(-1), selection),
+    );
+    return [...parts, ...sections];
   }
 
   /** @type {(row: Element) => Element | null} The row that opens a group, or holds the first half of a record. */

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import pytest
 
 from som.evidence import Evidence, Query, Texts, digest
+from som.history import Entry, History
 from som.lasting import carry_over
-from som.match import Candidate, Entry, History, Seen, choose
+from som.match import Candidate, Seen, choose
 from som.numbering import Numbering
 
 SEEDS = range(1500)
@@ -41,10 +42,8 @@ def evidence(texts, record, *, kind="row", namesakes=1, more=()):
     own = texts.part(kind, pieces, "", record.name)
     place = texts.part("place", [("heading", "", record.heading)], "", "")
     name, query = texts.piece("heading", "", record.label), Query(hash(record.label), (), hash(record.name))
-    keys = digest(record.key)
-    return Evidence(
-        record.document, "button", name, keys, (0, 1), (own, place), bool(record.key), False, namesakes, query
-    )
+    keys, identified = digest(record.key), "surely" if record.key else ""
+    return Evidence(record.document, "button", name, keys, (0, 1), (own, place), identified, False, namesakes, query)
 
 
 def look(records, kind="row"):

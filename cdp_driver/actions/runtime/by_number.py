@@ -14,7 +14,8 @@ from cdp_driver.text import cut
 from som import marks
 from som.evidence import Part
 from som.frames import Rect
-from som.match import History, Seen, differs_in_numbers
+from som.history import History
+from som.match import Seen, differs_in_numbers
 from som.numbering import Lost, Node, Numbering, evidence_on, resolve
 
 LOOK_AGAIN = "This action was not done. Use the numbers of a new look: with --som or --bref, this result has them."
@@ -39,6 +40,13 @@ class NumberFinder:
         """Those of the control's parts at the look."""
         seen = self._reference and self._reference.numbering.seen.get(self._number)
         return {part.handle for part in seen.evidence.parts} if seen else set()
+
+    @property
+    def may_count(self) -> bool:
+        """Whether the check at the press lets numbers differ. A fast clock would otherwise fail it every time."""
+        assert self._reference
+        numbering = self._reference.numbering
+        return bool(numbering.history.changes) or numbering.seen[self._number].evidence.identified == "surely"
 
     async def find(self) -> Element:
         self._numbers.resolution = self._resolution

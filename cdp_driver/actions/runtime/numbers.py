@@ -11,7 +11,7 @@ from som.frames import Rect
 
 if TYPE_CHECKING:
     from som.format1 import Print
-    from som.match import History
+    from som.history import History
     from som.numbering import Numbering
 
 

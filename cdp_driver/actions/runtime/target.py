@@ -72,7 +72,7 @@ class Target:
         element = await self._finder.find()
         if locator.guard:
             await self._check_guard(element, locator.guard)
-        return element, ("evidence.unchanged", True)
+        return element, ("evidence.unchanged", self._finder.may_count)
 
     async def _seek_again(self) -> tuple[Element, Check]:
         assert self._element

@@ -12,7 +12,6 @@ from cdp_driver.page.request import CALLS, Request
 from cdp_driver.protocol.connection import Session
 
 MOST = 200  # Of each kind, for one step.
-SHORTEST_TYPED = 3  # A shorter text is found in any request.
 
 
 class Told(TypedDict):
@@ -83,8 +82,7 @@ class Ledger:
         return self.current
 
     def note_typed(self, text: str) -> None:
-        if len(text.strip()) >= SHORTEST_TYPED:
-            self.current.typed = text.strip()
+        self.current.typed = text.strip() or self.current.typed
 
     def excuse(self) -> None:
         """The caller has waited for what it needs."""
