@@ -63,7 +63,9 @@ class Comparison:
                     at = n + 1
                     break
             else:
-                if change != "appears" and not (self._may_echo(old) and self._is_echo(None, piece)):
+                # While text may go, "Shelf 2" could come in place of "Shelf 1".
+                echoed = self._may_echo(old) and self._is_echo(None, piece, numbers=change is None)
+                if change != "appears" and not echoed:
                     return False
         return at == len(old.pieces) or change == "disappears"
 
@@ -106,7 +108,8 @@ class Comparison:
             return True
         if self._may_echo(part):
             is_entry = any(e.slot and (digest(e.slot), digest(e.text)) == (new.slot, new.text) for e in entries)
-            if is_entry or self._is_echo(old, new, numbers=not standing.title or old.kind == "field"):
+            is_name = old.kind == "heading" or (standing.title and old.kind != "field")
+            if is_entry or self._is_echo(old, new, numbers=not is_name):
                 return True
         if old.kind == "key":
             return change is not None and old.slot == new.slot and not (old if change == "appears" else new).text

@@ -64,10 +64,8 @@ class Request:
 
         sent = f"{self.url} {self.body}"
         if len(text) <= SHORT_TEXT:
-            return (
-                bool(re.search(rf'(=|": ?"?|\n){re.escape(text)}(["&,}}\r ]|$)', unquote_plus(sent)))
-                or text == self.body
-            )
+            whole_value = rf'(=|": ?"?|\n){re.escape(text)}(["&,}}\r ]|$)'
+            return text == self.body or bool(re.search(whole_value, unquote_plus(sent)))
         return text in sent or text in unquote_plus(sent) or orjson.dumps(text).decode()[1:-1] in sent
 
     def _is_tracker(self, sent: Json) -> bool:

@@ -46,6 +46,14 @@ BESIDE = "<p>Flow <button truth=a>Deploy</button><div style=position:fixed;right
 STARS = "".join(f"<span role=radio aria-label=star aria-posinset={n} truth={n}>*</span>" for n in range(1, 6))
 LONG = [(f"Part {n}", "spare") for n in range(100, 400)]
 VIEWS = "<tr><th>Name<th>Views"
+FILES = table(("notes.txt",), ("logo.png",))
+TICKET = f"<div style='border:1px solid'><p>{{}}</p>{FILES}</div>"
+OWNER = f"<form><input type=hidden name=owner value={{}}>{FILES}</form>"
+TABS = f"<div>{FILES}<div role=tablist><b role=tab aria-selected={{}}>Test</b><b role=tab aria-selected={{}}>Live</b></div></div>"
+MAILS = "<button truth=a>Delete</button><p role=option aria-selected={}>Ada<p role=option aria-selected={}>Bo"
+OPENER = "<tr><td>{}<td><button aria-haspopup=menu aria-expanded={}>More</button>"
+MENU = f"<div role=menu><p role=menuitem truth=a>Delete</div><table>{OPENER}{OPENER}</table>"
+CLIP = "<button truth={0}>Reject</button><video src=/{0}.webm></video>"
 # The page before and after, how it is redrawn, and what number 1 must then reach.
 CHANGES = {
     "a status changes": (table(("a", "Running"), ("b", "Done")), table(("a", "Done"), ("b", "Done")), "reuse", None),
@@ -91,6 +99,18 @@ CHANGES = {
     "a tip in a side panel": (BESIDE.format("20%", "Try Ctrl"), BESIDE.format("20%", "Try Alt"), "reuse", "a"),
     "a side panel's heading": (BESIDE.format("20%", "<h2>Ada"), BESIDE.format("20%", "<h2>Bo"), "reuse", None),
     "a wide panel": (BESIDE.format("60%", "Ada"), BESIDE.format("60%", "Bo"), "reuse", None),
+    "the same files of another ticket": (TICKET.format("From Ada"), TICKET.format("From Bo"), "reuse", None),
+    "a count over a list": (TICKET.format("2 files"), TICKET.format("3 files"), "rebuild", "notes.txt"),
+    "the same files of another owner": (OWNER.format(17), OWNER.format(18), "reuse", None),
+    "the same files in another tab": (TABS.format("true", "false"), TABS.format("false", "true"), "reuse", None),
+    "another mail is selected": (MAILS.format("true", "false"), MAILS.format("false", "true"), "reuse", None),
+    "another row's menu": (
+        MENU.format("Ada", "true", "Bo", "false"),
+        MENU.format("Ada", "false", "Bo", "true"),
+        "reuse",
+        None,
+    ),
+    "the next clip of a queue": (CLIP.format("a"), CLIP.format("b"), "reuse", None),
     "stars": (STARS, STARS, "rebuild", "1"),
     "a long list": (table(*LONG), table(*LONG[1:], LONG[0]), "reuse", "Part 100"),
     "a twin far down a long list": (table(*LONG, LONG[0]), table(*LONG[1:], LONG[0]), "rebuild", None),
@@ -136,6 +156,27 @@ def test_a_control_may_change_by_being_used(diwall, site):
     assert site.told == ["Play", "Play again", 1, 2]
     assert done.respect["som_resolution"] == "stable"
     assert "erreurs_js" not in done
+
+
+@pytest.mark.parametrize(
+    ("markup", "first"),
+    [
+        (
+            """<p>Stock</p><h2 id=t>Shelf 1</h2><input aria-label=Count oninput="t.textContent = 'Shelf 2'">
+            <button onclick=tell(1)>Empty</button>""",
+            {"id": 1, "valeur": "2"},
+        ),
+        (
+            """<table><tr><td id=t>Report<td><button onclick="t.textContent = 'Copy of Report'">Copy</button>
+            <button onclick=tell(1)>Delete</button><tr><td>Plan<td><button>Copy</button><button>Delete</button>""",
+            {"id": 1},
+        ),
+    ],
+    ids=["a typed number in a heading", "a title gains words"],
+)
+def test_an_own_action_does_not_excuse_another_title(diwall, site, markup, first):
+    diwall.act(site.page(markup), "--timeout", 2000, NUMBER, first, {"id": 2}).failed("som_introuvable")
+    assert site.told == []
 
 
 def test_drift_is_reported_when_an_earlier_control_is_shown_hidden_or_added(diwall, site):

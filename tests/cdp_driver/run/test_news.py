@@ -56,7 +56,8 @@ def test_a_scope_limits_the_lines_and_a_new_document_starts_again(site, brief):
     assert brief(do("naviguer", url=site.page("<a href=/>Back</a>", "/next"))).ok()["som_texte"] == "1 link Back"
 
 
-def test_a_late_autosave_is_made_and_the_look_shows_the_page_after_it(site, brief):
+@pytest.mark.parametrize("text", ["Hello", "7"])
+def test_a_late_autosave_is_made_and_the_look_shows_the_page_after_it(site, brief, text):
     """A loop of the page's own watches the form, as in Wagtail."""
     site.page("", "/draft")
     url = site.page("""<nav><a href=/home>Home</a></nav><form id=form action=/add><input id=field aria-label=Title>
@@ -65,7 +66,7 @@ def test_a_late_autosave_is_made_and_the_look_shows_the_page_after_it(site, brie
           form.action = '/edit/7'; history.replaceState(0, '', '/edit/7') }
         setInterval(() => { if (known != field.value) known = field.value, setTimeout(save, 2500) }, 700)</script>""")
     brief("--url", url).ok()
-    filled = brief({"id": 2, "valeur": "Hello"}).ok()
+    filled = brief({"id": 2, "valeur": text}).ok()
     assert [request["url"] for request in filled["etapes"][0]["requetes"]] == [site.url("/draft")]
     assert (filled["boussole"]["url_courante"], filled["som_partis"]) == (site.url("/edit/7"), "2-3")
     brief({"id": 5}).ok()
