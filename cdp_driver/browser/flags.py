@@ -37,6 +37,7 @@ HEADLESS = (
     "--disable-renderer-backgrounding",
     "--disable-smooth-scrolling",
     "--allow-pre-commit-input",
+    "--js-flags=--min-semi-space-size=4",  # In MB. A smaller young heap is collected many times during one numbering.
     "--enable-features=CDPScreenshotNewSurface",  # A capture waits for one frame, not two.
     # A desktop's pointer, so that `@media (hover)` holds.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",

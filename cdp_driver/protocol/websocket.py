@@ -1,60 +1,78 @@
-"""The websocket transport."""
+"""The websocket transport. It uses wsproto directly: trio-websocket, which wraps it, would add 20 ms to every start."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from urllib.parse import urlsplit
 
 import trio
-import trio_websocket
+from wsproto import ConnectionType, WSConnection, events
+from wsproto.utilities import ProtocolError
 
 from cdp_driver.config import limits
 from cdp_driver.protocol.transport import READ_BYTES, LinkLost, too_large
-from cdp_driver.tasks import task_group
 
-MESSAGE_TOO_BIG = 1009
 HANDSHAKE_SECONDS = 30
+BROKEN = (trio.BrokenResourceError, ProtocolError)
 
 
 class WebsocketTransport:
-    def __init__(self, socket: trio_websocket.WebSocketConnection) -> None:
-        self._socket = socket
+    def __init__(self, stream: trio.abc.Stream) -> None:
+        self._stream, self._protocol = stream, WSConnection(ConnectionType.CLIENT)
+        self._sending = trio.Lock()  # The reader writes too, to answer a ping.
+        self._partial = bytearray()
+
+    async def shake_hands(self, host: str, target: str) -> None:
+        await self._write(events.Request(host=host, target=target))
+        if isinstance(answer := await self._next_event(), events.RejectConnection):
+            raise LinkLost(f"it answered with the status {answer.status_code}")
 
     async def send(self, messages: Sequence[bytes]) -> None:
-        try:
-            for message in messages:
-                await self._socket.send_message(message.decode())
-        except trio_websocket.ConnectionClosed:
-            raise LinkLost from None
+        await self._write(*(events.TextMessage(message.decode()) for message in messages))
 
-    async def receive(self) -> Sequence[bytes | str]:
+    async def receive(self) -> Sequence[bytes]:
+        while not isinstance(event := await self._next_event(), events.CloseConnection):
+            if isinstance(event, events.Ping):
+                await self._write(event.response())
+            elif isinstance(event, events.TextMessage):
+                self._partial += event.data.encode()
+                if len(self._partial) > limits.MESSAGE_BYTES:
+                    raise too_large()
+                if event.message_finished:
+                    whole, self._partial = bytes(self._partial), bytearray()
+                    return [whole]
+        raise LinkLost
+
+    async def _next_event(self) -> events.Event:
+        with suppress(*BROKEN):
+            while not (event := next(self._protocol.events(), None)):
+                if not (block := await self._stream.receive_some(READ_BYTES)):
+                    raise LinkLost
+                self._protocol.receive_data(bytes(block))
+            return event
+        raise LinkLost
+
+    async def _write(self, *sent: events.Event) -> None:
         try:
-            return [await self._socket.get_message()]
-        except trio_websocket.ConnectionClosed as closed:
-            raise too_large() if closed.reason and closed.reason.code == MESSAGE_TOO_BIG else LinkLost from None
+            async with self._sending:
+                await self._stream.send_all(b"".join(map(self._protocol.send, sent)))
+        except BROKEN as error:
+            raise LinkLost from error.__cause__  # Such as a certificate that is not trusted.
 
 
 @asynccontextmanager
 async def open_websocket(url: str) -> AsyncIterator[WebsocketTransport]:
-    try:
-        async with task_group(daemon=True) as nursery:
-            socket = await _connect(nursery, url)
-            try:
-                yield WebsocketTransport(socket)
-            finally:
-                # No closing handshake: a hung browser would never answer it.
-                await trio.aclose_forcefully(socket)
-    except trio_websocket.ConnectionRejected as refusal:  # It comes from the socket's own task.
-        raise LinkLost(f"{url} answered a websocket's request with the status {refusal.status_code}") from None
-
-
-async def _connect(nursery: trio.Nursery, url: str) -> trio_websocket.WebSocketConnection:
-    try:
-        with trio.fail_after(HANDSHAKE_SECONDS):
-            return await trio_websocket.connect_websocket_url(
-                nursery,
-                url,
-                message_queue_size=64,
-                max_message_size=limits.MESSAGE_BYTES,
-                receive_buffer_size=READ_BYTES,
-            )
-    except (OSError, ValueError, trio.TooSlowError) as error:
-        raise LinkLost(f"no websocket at {url}: {error!r}") from None
+    async with AsyncExitStack() as stack:
+        try:
+            with trio.fail_after(HANDSHAKE_SECONDS):
+                parts = urlsplit(url)
+                opener, port = (
+                    (trio.open_ssl_over_tcp_stream, 443) if parts.scheme == "wss" else (trio.open_tcp_stream, 80)
+                )
+                stream = await opener(parts.hostname or "", parts.port or port)
+                stack.push_async_callback(trio.aclose_forcefully, stream)  # A hung browser would not answer a goodbye.
+                transport = WebsocketTransport(stream)
+                target = (parts.path or "/") + (parts.query and f"?{parts.query}")
+                await transport.shake_hands(parts.netloc.rpartition("@")[2], target)
+        except (OSError, ValueError, trio.TooSlowError, LinkLost) as error:
+            raise LinkLost(f"no websocket at {url}: {error.__cause__ or error!r}") from None
+        yield transport

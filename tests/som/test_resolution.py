@@ -49,7 +49,7 @@ VIEWS = "<tr><th>Name<th>Views"
 FILES = table(("notes.txt",), ("logo.png",))
 TICKET = f"<div style='border:1px solid'><p>{{}}</p>{FILES}</div>"
 OWNER = f"<form><input type=hidden name=owner value={{}}>{FILES}</form>"
-TABS = f"<div>{FILES}<div role=tablist><b role=tab aria-selected={{}}>Test</b><b role=tab aria-selected={{}}>Live</b></div></div>"
+TABS = FILES + "<p role=tablist><b role=tab aria-selected={}>Test</b><b role=tab aria-selected={}>Live</b>"
 MAILS = "<button truth=a>Delete</button><p role=option aria-selected={}>Ada<p role=option aria-selected={}>Bo"
 OPENER = "<tr><td>{}<td><button aria-haspopup=menu aria-expanded={}>More</button>"
 MENU = f"<div role=menu><p role=menuitem truth=a>Delete</div><table>{OPENER}{OPENER}</table>"

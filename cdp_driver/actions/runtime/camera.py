@@ -4,6 +4,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, nullcontext
 from typing import NamedTuple
 
+import trio
+
 from cdp_driver.actions.runtime.context import Context
 from cdp_driver.actions.runtime.result import NumberedControl, Snapshot
 from cdp_driver.config import limits
@@ -73,15 +75,16 @@ class Camera:
         taken = Snapshot(compact=options.compact, reasons=self._reasons)
         plain_path = paths and not (numbered and options.brief) and paths.plain
 
-        async def plain(path: str) -> None:
+        async def plain(path: str, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
             nonlocal taken
+            task_status.started()  # The capture is asked for first, or its frame would wait behind the numbering.
             self.png = await self.picture()
             taken = taken._replace(path=self._save(path, self.png))
 
         async with task_group() as nursery:
             # The browser encodes the image while the page is being numbered, unless either would disturb the other.
             if plain_path and numbered and not self._whole and not self._redactor:
-                nursery.start_soon(plain, plain_path)
+                await nursery.start(plain, plain_path)
             elif plain_path:
                 await plain(plain_path)
             found = await self.number() if numbered else None

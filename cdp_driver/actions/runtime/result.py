@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from cdp_driver.errors import Json
 from cdp_driver.page.effects import Effect
-from cdp_driver.page.input.pointer import Brief
 from cdp_driver.page.settle.report import SetOff
 from som.marks import Facts
 
 if TYPE_CHECKING:
+    from cdp_driver.page.input.pointer import Brief
     from cdp_driver.scenario.actions import Action, Locator
 
 
@@ -49,11 +49,11 @@ class Details(TypedDict, total=False):
 
     target: Hit
     destination: Hit
-    under_point: Brief
-    under_drop: Brief
-    focus: Brief  # What the keys went to.
+    under_point: "Brief"
+    under_drop: "Brief"
+    focus: "Brief"  # What the keys went to.
     point: list[int]
-    covered_by: Brief
+    covered_by: "Brief"
     by_script: bool
     press_only: bool
     value: str  # As the page reformatted it.

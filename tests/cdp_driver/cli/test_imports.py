@@ -3,6 +3,8 @@
 HEAVY = {"PIL", "httpx", "httpcore", "anthropic", "anyio", "cdp", "yaml", "pyotp", "tqdm", "cryptography", "asyncio"}
 HEAVY |= {
     "http.client",
+    "importlib.metadata",
+    "cdp_driver.page.input",
     "urllib.request",
     "markdown_it",
     "pypdf",
@@ -21,9 +23,9 @@ def imported(diwall, *words):
 def test_a_capture_imports_nothing_heavy(diwall, site):
     words = diwall.words("shot", "--url", site.page("<button>Go</button>"), "--som", "--a11y", "--texte", traced=False)
     code, modules = imported(diwall, *words)
-    assert (code, modules & HEAVY, "trio_websocket" in modules) == (0, set(), True)
+    assert (code, modules & HEAVY, "wsproto" in modules) == (0, set(), True)
     code, modules = imported(diwall, *words, "--transport", "pipe")
-    assert (code, "trio_websocket" in modules) == (0, False)
+    assert (code, "wsproto" in modules) == (0, False)
 
 
 def test_trio_is_not_imported_before_the_browser_is_started(diwall):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import ssl
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,11 +10,12 @@ from typing import Any, NamedTuple
 import pytest
 import trio
 import trio_websocket
+import trustme
 
 from cdp_driver.config import limits
 from cdp_driver.errors import Failure, Gone, ProtocolError
 from cdp_driver.protocol.connection import connect
-from cdp_driver.protocol.transport import PipeTransport
+from cdp_driver.protocol.transport import LinkLost, PipeTransport
 from cdp_driver.protocol.websocket import open_websocket
 from cdp_driver.tasks import task_group
 
@@ -66,6 +68,32 @@ def link(request):
                 yield connection.root, peer
 
     return opened
+
+
+async def test_a_websocket_behind_tls_keeps_its_query_and_answers_pings(tmp_path, monkeypatch):
+    async def answer(request):
+        if request.path != "/browser?token=7":
+            await request.reject(403)
+            return
+        socket = await request.accept()
+        await socket.ping()
+        await socket.send_message("after the pong")
+
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    async with task_group(daemon=True) as nursery:
+        server = await nursery.start(trio_websocket.serve_websocket, answer, "127.0.0.1", 0, context)
+        url = f"wss://127.0.0.1:{server.port}/browser"
+        with pytest.raises(LinkLost, match="certificate"):
+            async with open_websocket(url):
+                pass
+        authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+        with pytest.raises(LinkLost, match="status 403"):
+            async with open_websocket(url):
+                pass
+        async with open_websocket(f"{url}?token=7") as transport:
+            assert await transport.receive() == [b"after the pong"]
 
 
 def attached(session, parent=None):
