@@ -1,6 +1,6 @@
 // What tells twins apart: the row or card around a control, as pieces of text.
 dw.rows = (() => {
-  const { childrenOf, contains, fleeting, hasText, isRendered, isWordy, matches, parentOf, squeeze, styleOf } = dw.dom;
+  const { childrenOf, contains, eachText, fleeting, hasText, isRendered, isWordy, matches, parentOf, squeeze, styleOf } = dw.dom;
   const { concealed, isEditor, isField } = dw.names;
   const { ROWS } = dw.controls;
   const MAX_PIECES = 40;
@@ -76,6 +76,15 @@ dw.rows = (() => {
     return el;
   }
 
+  // The first text outside any button is sought once, however many controls lie in `node`.
+  const firstProse = fleeting((node) => {
+    let first = null;
+    eachText(node, (text) => isWordy(text.data) && (first = text), (child) => !matches(child, BUTTONS));
+    return first;
+  });
+  const hasProseBeside = (el, node) => firstProse(node) !== null &&
+    (!contains(el, firstProse(node)) || hasText(node, (child) => child !== el && !matches(child, BUTTONS)));
+
   // Where a control's context lies. "row": in the ancestor at that depth. "line": beside it, among its twins.
   // "lone": it has no twins and no row, and that ancestor is merely the nearest with any text.
   function scopeOf(el, counts) {
@@ -85,7 +94,7 @@ dw.rows = (() => {
     for (let [node, depth] = [parentOf(el), 1]; !isTop(node); [node, depth] = [parentOf(node), depth + 1]) {
       const crowded = counts.get(node) > 1;
       if (crowded && first) break;
-      const texty = first || hasText(node, (child) => child !== el && !matches(child, BUTTONS));
+      const texty = first || hasProseBeside(el, node);
       if (texty && matches(node, ROWS) && !isLayout(node)) return ["row", depth];
       if (crowded && texty) break;
       if (!crowded) own = depth;
