@@ -18,9 +18,10 @@ dw.context = (() => {
 
   /** @type {(el: Element) => string} What a control without a name is. */
   const hintOf = fleeting((/** @type {Element} */ el) => (dw.names.nameOf(el) ? "" : dw.hints.hintOf(el)));
-  /** @type {(el: Element) => string} Twins have the same. */
+  /** @type {(el: Element) => string} Twins have the same. A shape with a caption is no twin of a bare one. */
   const labelOf = fleeting(
-    (/** @type {Element} */ el) => plainName(subjectOf(el)) || `\n${el.localName} ${hintOf(el)}`,
+    (/** @type {Element} */ el) =>
+      plainName(subjectOf(el)) || `\n${el.localName} ${!dw.names.nameOf(el)} ${hintOf(el)}`,
   );
   /** @type {() => Map<string, Element[]>} */
   const twinsByLabel = fleeting(() => Map.groupBy(dw.controls.all(), labelOf));

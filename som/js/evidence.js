@@ -66,24 +66,27 @@ dw.evidence = (() => {
   // Whether the record has an id of its own. A link to its customer, or a key that the next row shares, is none.
   // The link of a row's title, or what a form sends, is only likely to be its own: it may be the account's.
   /** @param {Element} el @param {RecordPart} part @returns {"surely" | "likely" | ""} */
-  function hasId(el, { kind, element: record, pieces }) {
+  function hasId(el, part) {
+    const { sources, identified } = idsOf(part);
+    return sources.has(el) ? "surely" : identified;
+  }
+  /** @type {(part: RecordPart) => {sources: Set<Element>, identified: "surely" | "likely" | ""}} */
+  const idsOf = fleeting((/** @type {RecordPart} */ { kind, element: record, pieces }) => {
     const others = [record.previousElementSibling, record.nextElementSibling].filter((other) => other !== null);
-    const shared = kind === "row" ? dw.pieces.read(others, () => false).map(({ text }) => text) : [];
+    const shared = new Set(kind === "row" ? dw.pieces.read(others, () => false).map(({ text }) => text) : []);
     const isSure = (/** @type {RecordPiece} */ { slot, source }) => {
-      if (source === el || (source === record && slot !== "action")) return true;
+      if (source === record && slot !== "action") return true;
       return kind === "row" && (!matches(source, "a") || dw.records.isRepeated(source, record));
     };
     const isLikely = (/** @type {RecordPiece} */ { source }) =>
       source === record ||
       (kind === "row" ? source.contains(dw.pieces.firstText(record) ?? null) : matches(source, "[type=hidden]"));
     const place = kind === "row" ? placeOf(record) : -2;
-    const ids = idsIn(pieces).filter(({ slot, text }) => dw.keys.isId([slot, text], place) && !shared.includes(text));
-    return ids.some(isSure) ? "surely" : ids.some(isLikely) ? "likely" : "";
-  }
-  /** @type {(pieces: RecordPiece[]) => RecordPiece[]} */
-  const idsIn = fleeting((/** @type {RecordPiece[]} */ pieces) =>
-    pieces.filter(({ kind, slot, text }) => kind === "key" && dw.keys.isId([slot, text], -2)),
-  );
+    const keys = pieces.filter((piece) => piece.kind === "key" && !shared.has(piece.text));
+    const ids = keys.filter(({ slot, text }) => dw.keys.isId([slot, text], place));
+    const identified = ids.some(isSure) ? "surely" : ids.some(isLikely) ? "likely" : "";
+    return { sources: new Set(ids.map(({ source }) => source)), identified };
+  });
 
   /** @param {string} kind @param {RecordPiece[]} pieces @param {Element} [record] @returns {EvidencePart} */
   function written(kind, pieces, record) {

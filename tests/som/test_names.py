@@ -49,3 +49,11 @@ def test_a_shape_goes_by_the_caption_over_it(diwall, site):
     )
     url = site.page(f"<svg width=600 height=99>{node.format(0, 9, 'inject')}{node.format(200, 130, 'beside')}</svg>")
     assert [mark["texte"] for mark in diwall.shot(url, "--som").ok()["elements_som"]] == ["inject", ""]
+
+
+def test_a_bare_shape_is_placed_by_the_caption_of_its_neighbour(diwall, site):
+    shapes = "<rect width=20 height=30 onclick=0 /><rect x=30 width=120 height=30 fill=wheat onclick=0 />"
+    node = f"<g transform=translate({{}},20)>{shapes}<text x=39 y=20>{{}}</text></g>"
+    url = site.page(f"<svg width=600 height=99>{node.format(0, 'inject')}{node.format(200, 'debug')}</svg>")
+    marks = diwall.shot(url, "--som").ok()["elements_som"]
+    assert [mark["contexte"] for mark in marks if not mark["texte"]] == ["inject", "debug"]

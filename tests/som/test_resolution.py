@@ -128,6 +128,20 @@ async def test_changes(desk, site):
     assert reached == {name: change[-1] for name, change in CHANGES.items()}
 
 
+@pytest.mark.parametrize("markup", ["<input type=checkbox>", "<input type=checkbox name=row value={}>"])
+async def test_the_work_of_a_look_grows_with_the_page_and_not_with_its_square(desk, site, markup):
+    async def function_calls(count):
+        await desk.open(site.page(f"<form>{''.join(map(markup.format, range(count)))}</form>"))
+        session = desk.tab.session
+        session.send("Profiler.enable")
+        await session.send("Profiler.startPreciseCoverage", {"callCount": True})
+        await desk.look()
+        scripts = (await session.send("Profiler.takePreciseCoverage"))["result"]
+        return sum(function["ranges"][0]["count"] for script in scripts for function in script["functions"])
+
+    assert 3 < await function_calls(800) / await function_calls(200) < 5
+
+
 def test_the_panes_of_a_layout_are_no_rows(diwall, site):
     pane = "<div id={} style=height:600px;flex:1>{}<button>Menu</button></div>"
     palette = pane.format("palette", "Nodes <button onclick=\"tell('add'), canvas.append('Node')\">Add</button>")
