@@ -39,6 +39,8 @@ def _step_cautions(step: "StepResult", redact: Redact) -> Iterator[str]:
         yield f"A write of {action} got no answer: {_named(work.unconfirmed, redact)}. Check whether it was saved."
     if work.unanswered_reads:
         yield f"A request of {action} had no answer yet: {_named(work.unanswered_reads, redact)}."
+    if work.broken_reads and not work.failed:  # A page may read before it saves, and then never writes.
+        yield f"A request of {action} failed with {work.broken_reads[0].error}: {_named(work.broken_reads, redact)}."
     if work.invalid:
         names = ", ".join(quoted(cut(redact(name), 80)) for name, _ in work.invalid)
         yield f"The browser held back the form of {action}, because of {names}. See `champs_invalides`."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cdp_driver.page.network import REPEATS
-from cdp_driver.page.request import CANCELLED, Request
+from cdp_driver.page.request import CALLS, CANCELLED, Request
 from cdp_driver.page.settle.work import Emptied, Work
 from cdp_driver.page.window import Window
 
@@ -26,6 +26,7 @@ class SetOff(NamedTuple):
     with_errors: tuple[RequestReport, ...] = ()  # Writes whose answer has a good status, but lists errors.
     unconfirmed: tuple[RequestReport, ...] = ()  # Writes that got no answer.
     unanswered_reads: tuple[RequestReport, ...] = ()
+    broken_reads: tuple[RequestReport, ...] = ()  # To the page's own site. A 404 is an answer, and may be expected.
     notices: tuple[str, ...] = ()
     invalid: tuple[tuple[str, str], ...] = ()  # Each field's name, and the browser's message.
     emptied: tuple[Emptied, ...] = ()
@@ -44,6 +45,7 @@ def _of(work: Work, works: list[Work], documents: set[str]) -> SetOff:
     writes = [one for one in work.requests if one.writes and not one.tracks and not _is_made_good(one, work)]
     cut_off = [one for one in writes if one.is_open or (one.error == CANCELLED and not one.keepalive)]
     waiting = [one for one in work.reads if one.is_open and one.loader in work.acted_on and one.round < REPEATS]
+    broken = [one for one in work.requests if one.kind in CALLS and one.error and one.own_site and not one.writes]
     # Where there are too many, those that went well give way.
     listed = sorted(work.requests, key=lambda one: one.tracks or (one.succeeded and not one.answer))[:LISTED]
     return SetOff(
@@ -53,6 +55,7 @@ def _of(work: Work, works: list[Work], documents: set[str]) -> SetOff:
         with_errors=_reports([one for one in writes if one.succeeded and one.answer]),
         unconfirmed=_reports(cut_off),
         unanswered_reads=_reports(waiting),
+        broken_reads=_reports([one for one in broken if not _is_read_again(one, work)]),
         notices=tuple(work.notices[:LISTED]),
         invalid=tuple(work.invalid.items())[:LISTED],
         emptied=tuple(_unsent(work, works)),
@@ -66,6 +69,10 @@ def _is_made_good(request: Request, work: Work) -> bool:
     later = work.requests[work.requests.index(request) + 1 :]
     same = (one for one in later if one.succeeded and (one.method, one.url) == (request.method, request.url))
     return not request.succeeded and any(one.body == request.body or request.error == CANCELLED for one in same)
+
+
+def _is_read_again(request: Request, work: Work) -> bool:
+    return any(one.succeeded and one.endpoint == request.endpoint for one in work.reads)
 
 
 def _unsent(work: Work, works: list[Work]) -> Iterator[Emptied]:

@@ -43,6 +43,16 @@ def test_a_beacon_that_fails_and_a_write_that_is_made_good_need_no_attention(diw
     assert (result["etat"]["raisons"], len(site.seen("/save"))) == ([], 2)
 
 
+def test_a_save_that_ends_at_a_read_with_no_answer_is_named_but_a_404_is_not(diwall, site):
+    def hang_up(_):
+        raise ConnectionResetError
+
+    site.serve("/version", hang_up)
+    url = site.page(button("fetch(this.value || '/absent').then(() => post('/')); this.value = '/version'"))
+    [reason] = diwall.act(url, CLICK, CLICK).ok()["etat"]["raisons"]
+    assert reason == f"A request of action 1 failed with net::ERR_EMPTY_RESPONSE: GET {site.url('/version')}."
+
+
 def test_a_beacon_whose_page_is_left_has_no_error(diwall, site):
     site.serve("/release", lambda _: site.wait_for("/arrived") or Response())
     site.serve("/arrived", Response())
