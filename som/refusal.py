@@ -27,10 +27,9 @@ def explain(lost: Lost, texts: Texts, show: Show) -> str:
     if not came and not went:
         what = "the address or an id that it would send" if new.keys != old.keys else "its place in the record"
         return f"{now}, but {what} has changed"
-    changes = [f"with {_listed(came, texts, show)}"] if came else []
-    if went:
-        changes.append(f"{'in place of' if came else 'without'} {_listed(went, texts, show)}")
-    return f"{now}, {' '.join(changes)}"
+    new_text, old_text = _listed(came, texts, show), _listed(went, texts, show)
+    change = f"has {new_text} in place of {old_text}" if came and went else f"has gained {new_text}"
+    return f"{now}, but what is around it {change if came else f'has lost {old_text}'}"
 
 
 def summary(evidence: Evidence, texts: Texts) -> str:
@@ -56,7 +55,7 @@ def _listed(pieces: Iterable[Piece], texts: Texts, show: Show) -> str:
     """The value of a key is not shown, since the page hides it."""
     words = {"key": "another link or id", "tick": "another tick"}
     said = (
-        words.get(piece.kind) or (f'"{show(texts[piece.text])}"' if piece.text in texts else "what was seen")
+        words.get(piece.kind) or (f'"{show(texts[piece.text])}"' if piece.text in texts else "some earlier text")
         for piece in pieces
     )
-    return ", ".join(list(dict.fromkeys(said))[:2])
+    return " and ".join(list(dict.fromkeys(said))[:2])
