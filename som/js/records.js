@@ -296,7 +296,6 @@ dw.records = (() => {
   }
 
   return {
-    LINKS,
     isRepeated,
     kinOf,
     lineage,
