@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypedDict
 import orjson
 import trio
 
+from cdp_driver.actions.runtime.witness import Witness
 from cdp_driver.addresses import for_journal
 from cdp_driver.browser.kept import keeper
 from cdp_driver.browser.kept.link import hold
@@ -37,6 +38,14 @@ class State(TypedDict):
     window: takeover.LeftWindow
     numberings: dict[str, LeftNumbering]  # By tab.
     last_look: "LastLook | None"
+
+
+class _Opening(Witness):
+    def __init__(self, page: KeptPage) -> None:
+        self._page = page
+
+    async def page_opened(self) -> None:
+        self._page.note_opened()
 
 
 class Keeping:
@@ -81,6 +90,8 @@ class Keeping:
         for tab in visit.window.open_tabs:
             if (left := numberings.get(tab.id)) and left["document"] == tab.main.document:
                 numbers.inherit(tab, left["numbering"], marked=True)
+        if not self._page.resumed:
+            visit.context.history.witnesses.append(_Opening(self._page))
         try:
             yield
         except Exception:

@@ -106,9 +106,24 @@ def remove(folder: str) -> None:
         time.sleep(0.01)
 
 
+def _leave_anchor() -> None:
+    """Leave a child in the browser's group, until the keeper ends.
+
+    A stopped renderer cannot notice that its browser is dead. If the shell and the keeper are killed with the browser,
+    the loss of this child orphans the group, and the kernel then wakes its stopped members.
+    """
+    read_end, write_end = os.pipe()
+    if os.fork() == 0:
+        os.close(LIFELINE)
+        os.close(write_end)
+        os.read(read_end, 1)
+        os._exit(0)
+
+
 def _main(folder: str) -> None:
     # The browser's group has the session's id, which the kernel gives to no other while the keeper is in the session.
     group = os.getsid(0)
+    _leave_anchor()
     os.setpgid(0, 0)
     try:
         _watch(group)

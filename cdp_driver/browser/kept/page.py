@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 LOG = "log"
 # The keeper and this shell each end the other's work: whichever is killed, no browser and no profile stays.
 # The browser takes commands on descriptor 3 and replies on 4. A relative TMPDIR keeps its socket's path short.
-SUPERVISE = f"""trap "" XFSZ; umask 077; cd "$0" || exit
+SUPERVISE = f"""trap "" XFSZ HUP; umask 077; cd "$0" || exit
 {{ "$1" -I -S "$2" "$0" 3<>{keeper.SECRETS} & }} >{keeper.COMMANDS}
 shift 2; TMPDIR=. "$@" 3<&0 4>&1 </dev/null >&2
 rm -rf "$0"; kill -s KILL 0"""
@@ -76,7 +76,8 @@ class KeptPage:
             record = read_record(entry.folder)
             with suppress(OSError):  # A pipe that no browser reads refuses to be opened.
                 page._open_pipes()
-                if record and not registry.has_expired(record) and (secrets := page.secrets.recall()) is not None:
+                is_kept = record and record.opened and not registry.has_expired(record)
+                if record and is_kept and (secrets := page.secrets.recall()) is not None:
                     page.record = page.found = record
                     undo.pop_all()
                     return page, secrets
@@ -121,8 +122,11 @@ class KeptPage:
             if self._shell:
                 self._shell.wait()
 
+    def note_opened(self) -> None:
+        self._write(opened=True)
+
     def hand_over(self, **fields: Any) -> None:
-        self._write(expires=time.time() + self.record.seconds, handed_over=True, **fields)
+        self._write(expires=time.time() + self.record.seconds, opened=True, handed_over=True, **fields)
 
     @property
     def expiry(self) -> float | None:

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -149,6 +150,26 @@ def test_whichever_process_is_killed_the_others_end(diwall, site, kept, victim):
         lines = {pid: line for pid, line in lines.items() if not line.startswith("/bin/sh -c")}
     os.kill(min(pid for pid, line in lines.items() if victim in line), signal.SIGKILL)
     assert eventually(lambda: not (diwall.browsers() or diwall.profiles()))
+
+
+def test_a_held_renderer_ends_when_all_the_others_are_killed_at_once(diwall, site, kept):
+    kept("--url", site.page(EDITOR)).ok()
+    others = [pid for pid in diwall.browsers() if "--type=" not in command_line(pid)]
+    for number in (signal.SIGSTOP, signal.SIGKILL):  # None may tidy up after another.
+        for pid in others:
+            with suppress(ProcessLookupError):
+                os.kill(pid, number)
+    assert eventually(lambda: not diwall.browsers())
+
+
+def test_a_first_call_that_is_killed_before_its_page_opens_leaves_none(diwall, site, kept):
+    site.serve("/slow", lambda _: site.wait_for("/never") or Response())
+    call = diwall.start(*diwall.words("shot", *KEEP, "--url", site.url("/slow")))
+    site.wait_for("/slow")
+    call.kill()
+    diwall.finish(call)
+    kept(js("location.href")).failed("page_perdue")
+    assert kept("--url", site.page(EDITOR)).ok()["boussole"]["page_gardee"]["reprise"] is False
 
 
 def test_a_ninth_page_is_refused(diwall, site, monkeypatch):
