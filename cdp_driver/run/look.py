@@ -33,6 +33,7 @@ class Observer:
         # What the brief look of the last call on this kept page showed, and what this call's does.
         self.previous_look: LastLook | None = None
         self.last_look: LastLook | None = None
+        self._text_for_news = ""
 
     async def look(self, seconds: float, prepare: Preparation | None, *, scoped: bool) -> None:
         """If the page leaves of its own accord, look again: what is shown must all be of one document."""
@@ -74,7 +75,8 @@ class Observer:
         async with Camera.pointed(context, subject, prepare) as camera:
             self.camera, paths = camera, self._paths() if options.capture else None
             limit = await self._scope() if scoped and options.brief else None
-            snapshot = await camera.snapshot(paths, numbered=options.som, scope=limit)
+            meanwhile = self._read_for_news if context.numbers.lasting else None
+            snapshot = await camera.snapshot(paths, numbered=options.som, scope=limit, meanwhile=meanwhile)
             self.seen = self.seen._replace(snapshot=snapshot)
             scope = await self._scope() if scoped and (options.a11y or options.text) else None
             if options.a11y:
@@ -84,7 +86,7 @@ class Observer:
                 text = await read_text(tab, tab.main, scope)
                 self.seen = self.seen._replace(text=excerpt(context, text, "texte_page"))
         if context.numbers.lasting:
-            await self._find_news(snapshot)
+            self._find_news(snapshot)
 
     async def _scope(self) -> int | None:
         if not self._options.scope:
@@ -93,13 +95,15 @@ class Observer:
 
         return (await select(self._window.tab.main, self._options.scope)).key
 
-    async def _find_news(self, snapshot: Snapshot) -> None:
+    async def _read_for_news(self) -> None:
+        self._text_for_news = await read_text(self._window.tab, self._window.tab.main, faded=False, quick=True)
+
+    def _find_news(self, snapshot: Snapshot) -> None:
         from cdp_driver.run.news import compare
 
         tab, title = self._window.tab, self.seen.title
-        text = await read_text(tab, tab.main, faded=False, quick=True)
         news, self.last_look = compare(
-            self.previous_look, tab.main.document, title, snapshot, text, self._context.redactor
+            self.previous_look, tab.main.document, title, snapshot, self._text_for_news, self._context.redactor
         )
         self.seen = self.seen._replace(news=news)
 

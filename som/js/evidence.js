@@ -195,7 +195,9 @@ dw.evidence = (() => {
 
   /** @param {Element} el @returns {RecordPart[]} */
   function rowsOf(el) {
-    const scope = scopeOf(el).filter((/** @type {RecordScope[0]} */ [kind]) => kind !== "self");
+    const known = latest.get(el)?.scope; // Finding the rows anew would read the name of every control in their list.
+    const rows = known?.length && fits(el, known) ? known : scopeOf(el);
+    const scope = rows.filter((/** @type {RecordScope[0]} */ [kind]) => kind !== "self");
     return partsOf(el, scope).filter((/** @type {RecordPart} */ { kind }) => kind === "row");
   }
 

@@ -69,8 +69,13 @@ class Camera:
     async def number(self, *, mute: bool = False) -> marks.Survey:
         return await self._context.numbers.renew(self._tab, self._view.area if self._whole else None, mute=mute)
 
-    async def snapshot(self, paths: Paths | None, *, numbered: bool, scope: int | None = None) -> Snapshot:
-        """Without `paths`, no image is taken. With `scope`, only the marks in that element are shown."""
+    async def snapshot(
+        self, paths: Paths | None, *, numbered: bool, scope: int | None = None, meanwhile: Preparation | None = None
+    ) -> Snapshot:
+        """Without `paths`, no image is taken. With `scope`, only the marks in that element are shown.
+
+        `meanwhile` is done once the page is numbered, while the browser makes the numbered image.
+        """
         options = self._context.options
         taken = Snapshot(compact=options.compact, reasons=self._reasons)
         plain_path = paths and not (numbered and options.brief) and paths.plain
@@ -93,7 +98,10 @@ class Camera:
                 await marks.prepare_overlay(self._tab, shown, self._view.area, zoomed=not self._view.clip)
         if not (found and shown):
             return taken
-        path = paths and self._save(paths.numbered, await self._numbered_picture())
+        async with task_group() as nursery:
+            if meanwhile:
+                nursery.start_soon(meanwhile)
+            path = paths and self._save(paths.numbered, await self._numbered_picture())
         controls = (NumberedControl(n, mark.facts, self.box(mark.rect)) for n, mark in shown.numbered().items())
         aside = frozenset(found.numbered()) - frozenset(shown.numbered())
         return taken._replace(numbered_path=path, controls=tuple(controls), out_of_scope=aside)
