@@ -13,12 +13,13 @@ async function forward(horizon, loopHorizon, beats) {
   const MOST = 200;
   const SAME_MOMENT = 30;
   const requests = state.requests;
+  let beaten = 0; // How far the beats have put the clock ahead.
   const all = () => Object.values(timers);
   /** @param {PageTimer} timer */
   function isDue({ lineage, interval, step, due }) {
     if (lineage.cause > 0) return !lineage.polls && lineage.elapsed <= (lineage.repeats ? loopHorizon : horizon);
     // A loop that watches a form has seen what was typed, and has set a timer to save it.
-    return step > 0 && !interval && !lineage.repeats && beats > 0 && due - now() <= beats;
+    return step > 0 && !interval && !lineage.repeats && beats > 0 && due - now() <= beaten + beats;
   }
 
   // A debounce such as lodash's looks at the clock when it fires, so the clock is ahead until this function returns.
@@ -64,6 +65,7 @@ async function forward(horizon, loopHorizon, beats) {
   const restoreClocks = setClocksAhead();
   try {
     for (const timer of loops) await fire(timer);
+    beaten = state.ahead;
     for (let count = 0; count < MOST && state.requests === requests; count++) {
       const [timer] = all()
         .filter(isDue)

@@ -64,7 +64,7 @@ def test_a_late_autosave_is_made_and_the_look_shows_the_page_after_it(site, brie
         <button type=button onclick="tell(form.getAttribute('action'))">Publish</button></form><script>let known = '';
         async function save() { await fetch('/draft', {method: 'POST', body: known});
           form.action = '/edit/7'; history.replaceState(0, '', '/edit/7') }
-        setInterval(() => { if (known != field.value) known = field.value, setTimeout(save, 2500) }, 700)</script>""")
+        setInterval(() => { if (known != field.value) known = field.value, setTimeout(save, 2500) }, 2e3)</script>""")
     brief("--url", url).ok()
     filled = brief({"id": 2, "valeur": text}).ok()
     assert [request["url"] for request in filled["etapes"][0]["requetes"]] == [site.url("/draft")]
