@@ -20,7 +20,7 @@ class Server:
 
     def is_up(self):
         with suppress(httpx.TransportError):
-            return self._client.get("/v1/health").is_success
+            return httpx.get(f"{self.url}/v1/health", trust_env=False).is_success  # Ann has no login yet.
 
     def post(self, topic, text):
         self._client.post(f"/{topic}", content=text).raise_for_status()
