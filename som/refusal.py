@@ -28,8 +28,10 @@ def explain(lost: Lost, texts: Texts, show: Show) -> str:
         what = "the address or an id that it would send" if new.keys != old.keys else "its place in the record"
         return f"{now}, but {what} has changed"
     new_text, old_text = _listed(came, texts, show), _listed(went, texts, show)
-    change = f"has {new_text} in place of {old_text}" if came and went else f"has gained {new_text}"
-    return f"{now}, but what is around it {change if came else f'has lost {old_text}'}"
+    around = f"{now}, but what is around it"
+    if came and went:
+        return f"{around} has {new_text} in place of {old_text}"
+    return f"{around} has gained {new_text}" if came else f"{around} has lost {old_text}"
 
 
 def summary(evidence: Evidence, texts: Texts) -> str:

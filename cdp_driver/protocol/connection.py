@@ -249,7 +249,7 @@ def _refusal(method: str, error: Json) -> ProtocolError:
     return (Gone if vanished else ProtocolError)(method, reason)
 
 
-def _decode(raw: bytes | str) -> object:
+def _decode(raw: bytes) -> object:
     try:
         return orjson.loads(raw)
     except orjson.JSONDecodeError:
@@ -257,7 +257,7 @@ def _decode(raw: bytes | str) -> object:
 
     # orjson refuses the lone surrogates that pages do produce. They are replaced here, once for all.
     try:
-        text = json.dumps(json.loads(raw if isinstance(raw, str) else raw.decode(errors="replace")), ensure_ascii=False)
+        text = json.dumps(json.loads(raw.decode(errors="replace")), ensure_ascii=False)
         return orjson.loads(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
     except (ValueError, RecursionError):
         return None

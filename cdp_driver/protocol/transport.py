@@ -21,7 +21,7 @@ def too_large() -> LinkLost:
 class Transport(Protocol):
     async def send(self, messages: Sequence[bytes]) -> None: ...
 
-    async def receive(self) -> Sequence[bytes | str]:
+    async def receive(self) -> Sequence[bytes]:
         """The next whole messages, or LinkLost."""
 
 

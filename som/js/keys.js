@@ -71,7 +71,7 @@ dw.keys = (() => {
         return el instanceof SVGUseElement ? [] : [[name, /^(#|$)/.test(value) ? value : address(value)]];
       return isKey(el, name, value) ? [[name, value]] : [];
     });
-    return source ? [...shown, ...held] : held;
+    return [...shown, ...held];
   });
 
   // Whether a key names a record: `/refund/17` does; `/refund`, `?page=2` and the row's own `place` do not.

@@ -300,6 +300,7 @@ dw.records = (() => {
     kinOf,
     lineage,
     nameOf,
+    nearest,
     neighboursOf,
     partsOf,
     placeAround,

@@ -1,12 +1,10 @@
 // What a row does not say of itself: the card, form or tab that its list belongs to, and the row that opened a menu.
 dw.setting = (() => {
-  const { closest, contains, fleeting, matches, parentOf, styleOf } = dw.dom;
+  const { contains, fleeting, matches, parentOf, styleOf } = dw.dom;
   const { firstText, read } = dw.pieces;
   const { DIALOGS, LIVE, NAVIGATION, ROWS, SECTIONS, inside } = dw.outline;
-  const { lineage } = dw.records;
+  const { lineage, nearest } = dw.records;
 
-  /** @param {Element} el @param {string} selector @returns {Element | null} */
-  const nearest = (el, selector) => closest(el, (/** @type {Element} */ node) => matches(node, selector));
   /** @param {Element} source @param {string} text @returns {RecordPiece} */
   const heading = (source, text) => ({ kind: "heading", slot: "", text, source });
 
