@@ -8,7 +8,7 @@ from cdp_driver.addresses import with_scheme
 from cdp_driver.api.conversation import Conversation
 from cdp_driver.api.reports import Look, Step, Table, reasons_of
 from cdp_driver.errors import Code, Failure, Json
-from cdp_driver.scenario.check import implied_type
+from cdp_driver.scenario.check import as_literal, implied_type
 from cdp_driver.scenario.language import SECRET, TOTP
 from cdp_driver.scenario.locators import Name, Selector
 
@@ -93,7 +93,7 @@ async def fill(
     if (value is None) == (secret is None and not totp):
         raise Failure(Code.BAD_SCENARIO, "fill takes either a value or a secret.")
     stored = {"valeur": TOTP if totp else SECRET, **_given(secret_cle=secret)}
-    words = _target(target, within, role) | (stored if value is None else {"valeur": value})
+    words = _target(target, within, role) | (stored if value is None else {"valeur": as_literal(value)})
     return await page.step({"type": implied_type(words), **words})
 
 

@@ -11,7 +11,7 @@ from cdp_driver.errors import Json
 from cdp_driver.scenario import locators
 from cdp_driver.scenario.actions import EXCLUSIVE
 from cdp_driver.scenario.grammar import KEYS, SCENARIO_KEYS, VERBS
-from cdp_driver.scenario.language import Parameter
+from cdp_driver.scenario.language import SECRET, TOTP, Parameter
 from cdp_driver.scenario.locators import NAME_KEYS, PLACE
 from cdp_driver.scenario.parse import Unquoted
 from cdp_driver.text import repaired
@@ -78,6 +78,12 @@ def check_action(data: Any) -> Json:
 
 def implied_type(action: Json) -> str:
     return ("remplir" if "valeur" in action else "cliquer") + ("_som" if "id" in action else "")
+
+
+def as_literal(value: object) -> object:
+    """A fill's value that is to be typed as it stands, even if it is a word such as "depuis_secrets_totp"."""
+    asks_for_secret = original.in_current_words({"valeur": value})["valeur"] in (SECRET, TOTP)
+    return [value] if asks_for_secret else value  # A list of one text fills alike, and never asks for a secret.
 
 
 def _check_exclusive(name: str, action: Json) -> None:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from cdp_driver.config import limits
 from cdp_driver.errors import Code, Failure
-from cdp_driver.scenario.language import SECRET, TOTP
+from cdp_driver.scenario.check import as_literal
 
 NAME = r"[^\W\d][\w-]*"
 REFERENCE = re.compile(rf"\$\{{({NAME})\}}")
@@ -45,8 +45,8 @@ def filled(words: Any, values: Mapping[str, str]) -> Any:
         return words
     keys = (*KEYS, "motif") if words.get("type") == "attendre_url" else KEYS  # Elsewhere it is a regular expression.
     done = {key: _fill(key, value, values) if key in keys else value for key, value in words.items()}
-    if done.get("valeur") in (SECRET, TOTP) and done["valeur"] != words["valeur"]:
-        done["valeur"] = [done["valeur"]]  # A list is never taken for the name of a secret.
+    if done.get("valeur") != words.get("valeur"):  # Only the scenario's author may ask for a secret, not a variable.
+        done["valeur"] = as_literal(done["valeur"])
     return done
 
 

@@ -20,6 +20,11 @@ SHOP = f"""<title>Shop</title><table><tr><th>Order<th>Action{ROWS}</table>
 <label>Title <input></label> <label><input type=checkbox> Pin</label> <label>File <input type=file></label>
 <button onclick="tell(prompt('Why?')); fetch('/save', {{method: 'POST'}})">Save</button>
 <div id=box style="width: 80px; height: 2000px"></div>"""
+DESK = """<style>#tip { display: none } button:hover + #tip { display: inline } div { padding: 20px }</style>
+<label>Note <input></label> <label><input type=checkbox checked> Pin</label>
+<button>Hours</button><span id=tip>Closes at six</span>
+<div id=todo><p id=card draggable=true>Card</p></div>
+<div id=done ondragover="event.preventDefault()" ondrop="this.append(card)">Done</div>"""
 
 
 @pytest.fixture(autouse=True)
@@ -75,6 +80,32 @@ def test_a_program_looks_and_acts_in_one_browser(diwall, site):
     assert (diwall.folder / "s.json").exists()
     with pytest.raises(Failure, match="has ended"):
         page.look()
+
+
+def test_each_remaining_verb_has_its_effect_on_the_page(diwall, site):
+    store(diwall, totp_cle="JBSWY3DPEHPK3PXP")
+    url, other = site.page(DESK), site.page("<title>Other</title>", "/other")
+    with open_page(url, guide_version=diwall.version) as page:
+        assert "Closes at six" not in page.read()
+        page.hover("Hours")
+        assert "Closes at six" in page.read()
+
+        page.drag(Selector("#card"), Selector("#done"))
+        assert page.eval("card.parentElement.id") == "done"
+
+        page.uncheck("Pin")
+        page.uncheck("Pin")  # It sets a state: a second one must not tick the box again.
+        assert page.eval("box => box.checked", "Pin") is False
+
+        page.fill("Note", "depuis_secrets_totp")  # Only totp=True asks for the one-time code.
+        page.type(" and more")
+        assert page.eval("field => field.value", "Note") == "depuis_secrets_totp and more"
+
+        page.new_tab(other)
+        assert (page.tab(0).url, page.eval("card.parentElement.id")) == (url, "done")
+        page.reload()
+        assert (len(site.seen("/")), page.eval("card.parentElement.id")) == (2, "todo")
+        assert (page.tab(1).url, page.look().title) == (other, "Other")
 
 
 def test_a_write_that_fails_after_its_step_is_not_lost_in_silence(diwall, site):

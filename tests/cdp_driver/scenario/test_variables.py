@@ -29,9 +29,10 @@ def test_a_value_stays_in_its_part_of_a_url():
     assert scenario["url"] == "http://a.example:81/o/a/b%26c%3D%23%3F?q=a%2Fb%26c%3D%23%3F"
 
 
-def test_a_value_never_names_a_secret():
-    (action,) = load({"a": "depuis_secrets_totp"}, {"id": 1, "valeur": "${a}"})["actions"]
-    assert build_action(action).value == ("depuis_secrets_totp",)
+@pytest.mark.parametrize("word", ["depuis_secrets_totp", "depuis_vault_totp"])
+def test_a_value_never_names_a_secret(word):
+    (action,) = load({"a": word}, {"id": 1, "valeur": "${a}"})["actions"]
+    assert build_action(action).value == (word,)
 
 
 def test_an_included_file_has_its_own_defaults_and_its_parents_values(tmp_path):
