@@ -97,6 +97,12 @@ def test_bad_options_are_a_failure_that_names_them(diwall, options, cause):
     assert (result["erreur"], cause in result["message"], len(diwall.journal())) == ("usage_invalide", True, 1)
 
 
+@pytest.mark.parametrize("name", ["widht", "viewport"])  # The second is a property, which cannot be given.
+def test_an_option_that_does_not_exist_is_refused_at_once(name):
+    with pytest.raises(TypeError, match=f"no field {name}"):
+        Options(**{name: (800, 600)})
+
+
 def test_a_bad_scenario_and_the_lock(diwall):
     for scenario in ({"actions": [object()]}, [{"type": "dance"}], diwall.folder / "absent.json", None):
         assert run_scenario(scenario, guide_version=diwall.version)["erreur"] == "scenario_invalide"
