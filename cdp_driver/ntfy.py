@@ -147,7 +147,7 @@ def _reaching(url: httpx.URL) -> Iterator[None]:
     except httpx.HTTPStatusError as error:
         raise _unusable(url, f"answered with the status {error.response.status_code}") from None
     except (httpx.HTTPError, socksio.SOCKSError) as error:
-        raise _unusable(url, f"cannot be reached ({error or type(error).__name__})") from None
+        raise _unusable(url, f"cannot be reached ({str(error) or type(error).__name__})") from None
     except ValueError:
         raise _unusable(url, "does not answer as ntfy does") from None
 

@@ -4,6 +4,7 @@ import os
 import socket
 import threading
 
+import httpx
 import pytest
 
 from cdp_driver import ntfy
@@ -40,6 +41,16 @@ async def test_each_fault_of_the_server_is_named_and_the_topic_is_not(site, down
         with pytest.raises(Failure, match=fault) as raised:
             await ntfy.ask_for_code(server, "Lark", "shop.test", 60)
         assert (raised.value.code, "Lark" in raised.value.message) == ("ntfy_indisponible", False)
+
+
+@pytest.mark.anyio
+async def test_a_fault_with_no_text_is_named_by_its_kind(down, monkeypatch):
+    async def reset(*_, **__):
+        raise httpx.ReadError("")
+
+    monkeypatch.setattr(httpx.AsyncClient, "post", reset)
+    with pytest.raises(Failure, match=r"reached \(ReadError\)"):
+        await ntfy.alert(ntfy.checked_url(f"{down}/Lark"), "Regression")
 
 
 def test_a_code_alone_answers_no_call_while_two_wait():
