@@ -10,9 +10,10 @@ import orjson
 from cdp_driver import original
 from cdp_driver.addresses import for_journal, host_of
 from cdp_driver.config import limits
-from cdp_driver.config.settings import secrets_folder, settings
+from cdp_driver.config.settings import secrets_folder
 from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.files import make_folder, read_file, read_json, replace_file, writing
+from cdp_driver.secrets.mount import entries, refuse_if_locked
 
 ALLOWED_HOSTS = "origines_autorisees"
 SET = "A person stores one with: diwall secrets set HOST KEY"
@@ -23,44 +24,10 @@ def open_folder() -> str:
     """The folder, once it is known to be mounted and to hold something."""
     folder = secrets_folder()
     refuse_if_locked(folder)
-    if not _entries(folder):
+    if not entries(folder):
         state = "is empty" if os.path.isdir(folder) else "does not exist"
         raise Failure(Code.NO_SECRETS, f"The secrets folder {folder} {state}. {SET}")
     return folder
-
-
-def refuse_if_locked(folder: str) -> None:
-    """The folder may be a mount point, lie under one, or be a link to either."""
-    point = os.path.realpath(folder)
-    while not os.path.isdir(point):
-        point = os.path.dirname(point)
-    if _is_encrypted(point):
-        message = f"{point} is an encrypted gocryptfs folder. Mount it, and name the mount point as the secrets folder."
-        raise Failure(Code.SECRETS_LOCKED, message)
-    named = settings().encrypted_dir if folder == secrets_folder() else None
-    if named and _mount_of(point) in ("/", _mount_of(named), _mount_of(os.path.expanduser("~"))):
-        raise _locked(named, point if not _entries(point) else folder)
-    # An empty mount point, or a missing one, with an encrypted folder of a like name beside it.
-    for vacant in (os.path.realpath(folder), point):
-        parent, name = os.path.split(vacant)
-        if not (_entries(vacant) or os.path.ismount(vacant)):
-            for other in _entries(parent):
-                if name.lstrip(".") in other and _is_encrypted(encrypted := os.path.join(parent, other)):
-                    raise _locked(encrypted, vacant)
-
-
-def _locked(encrypted: str, point: str) -> Failure:
-    from shlex import join
-
-    command = join(("gocryptfs", encrypted, point))
-    return Failure(Code.SECRETS_LOCKED, f"The encrypted secrets are not mounted. A person mounts them with: {command}")
-
-
-def _mount_of(path: str) -> str:
-    path = os.path.realpath(path)
-    while not os.path.ismount(path):
-        path = os.path.dirname(path)
-    return path
 
 
 def read_secrets(path: str) -> Json:
@@ -165,16 +132,3 @@ def host_named(address: str) -> str:
     if not host or not re.fullmatch(r"[\w:][\w.:-]*", host):
         raise Failure(Code.BAD_USAGE, f'"{for_journal(address)}" is no host name. Give one such as app.example.com.')
     return host
-
-
-def _is_encrypted(folder: str) -> bool:
-    return os.path.exists(os.path.join(folder, "gocryptfs.conf"))
-
-
-def _entries(folder: str) -> list[str]:
-    try:
-        return sorted(os.listdir(folder))
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-    except OSError as error:
-        raise Failure(Code.SECRETS_LOCKED, f"Cannot read the folder {folder}: {error.strerror}.") from None

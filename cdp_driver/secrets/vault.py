@@ -14,6 +14,7 @@ from cdp_driver.errors import Code, Failure, Json
 from cdp_driver.scenario.actions import Secret
 from cdp_driver.secrets import store
 from cdp_driver.secrets.cleartext import Routes
+from cdp_driver.secrets.mount import refuse_if_locked
 from cdp_driver.secrets.redaction import Redactor
 
 HTTP_KEYS = (("http_username", "http_password"), ("username", "password"))
@@ -52,7 +53,7 @@ class Vault:
             store.open_folder()
             return
         if not os.path.exists(self._file):
-            store.refuse_if_locked(os.path.dirname(os.path.abspath(self._file)))
+            refuse_if_locked(os.path.dirname(os.path.abspath(self._file)))
             raise Failure(Code.NO_SECRETS, f"The secrets file {self._file} does not exist.")
         self._content(self._file)
 
