@@ -28,7 +28,7 @@ def with_scheme(url: str) -> str:
 
 
 def for_journal(url: str) -> str:
-    """Without user, password, query, fragment, or a part of the path that looks like a token."""
+    """The URL without its login, query and fragment. A part of its path that looks like a token is masked."""
     scheme, rest = re.findall(r"(?s)^(\s*[A-Za-z][\w+.-]*://)?(.*)", url)[0]
     # A password that was not escaped may hold the very characters that end a host.
     broken = re.match(r"[^/?#@\[:]*:(?!\d+[/?#])", rest) and not re.match(r"[^/?#]*@[\w.:\[\]-]+([/?#]|$)", rest)
@@ -40,6 +40,7 @@ def for_journal(url: str) -> str:
 
 
 def is_token(part: str) -> bool:
+    """Whether a text looks random, as a key or a UUID does. A slug such as `how-to-ship-an-order-2024` does not."""
     dense = any(len(word) >= 20 and not word.isalpha() for word in re.findall(r"[A-Za-z0-9]+", part))
     mixed = len(part) >= 24 and len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d", part)) >= 4
     jumbled = len(part) >= 20 and len(re.findall(r"[a-z][A-Z]{2}|[A-Z][a-z]?[A-Z]", part)) >= 4
@@ -56,16 +57,17 @@ def login_of(url: str) -> tuple[str, str] | None:
 
 
 def without_login(url: str) -> str:
-    """For a URL as the browser writes it, where a password's own signs are escaped."""
+    """Only for a URL that the browser wrote: a `/` or a `?` in the password must be escaped."""
     return re.sub(r"^(\w+://)[^/?#]*@", r"\1", url)
 
 
 def same_page(one: str, other: str) -> bool:
-    """A fragment counts only if it is a route."""
+    """A fragment counts only if it is a route: `#/orders` does, and `#top` does not."""
     return page_of(one) == page_of(other)
 
 
 def page_of(url: str) -> tuple[object, ...]:
+    """The parts of a URL that decide which page it names, each in one spelling."""
     from urllib.parse import parse_qsl, unquote, urlsplit
 
     try:
@@ -78,7 +80,7 @@ def page_of(url: str) -> tuple[object, ...]:
 
 
 def host_of(url: str) -> str | None:
-    """As the browser writes it. A file, or a sandboxed frame, has none."""
+    """The host, as the browser writes it. A file, or a sandboxed frame, has none."""
     from urllib.parse import urlsplit
 
     try:
@@ -89,7 +91,7 @@ def host_of(url: str) -> str | None:
 
 
 def origin_of(url: str) -> str | None:
-    """With its port, also the usual one."""
+    """The origin, always with its port: `https://a.example:443`."""
     from urllib.parse import urlsplit
 
     if not (host := host_of(url)):

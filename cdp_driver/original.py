@@ -22,7 +22,7 @@ COVERED = (("username", "password", "totp_cle", "origines_autorisees"), ("userna
 
 
 def arguments_of(command: str, given: list[str]) -> list[str]:
-    """With the flag that `with_original_keys` needs. `--version` is answered here, in JSON, and ends the process."""
+    """Adds --dom-stats, which `with_original_keys` needs. `--version` is answered here, in JSON, and exits."""
     if given == ["--version"]:
         print(orjson.dumps({"outil": command, "version": VERSION}).decode())
         raise SystemExit
@@ -71,7 +71,7 @@ def in_current_words(action: Json) -> Json:
 
 
 def has_checksum(secrets: Json) -> bool:
-    """Another text under that key is a secret."""
+    """Any other text under the key "checksum" is an ordinary secret."""
     return str(secrets.get(CHECKSUM)).startswith("sha256:")
 
 

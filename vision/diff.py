@@ -11,8 +11,6 @@ from vision.images import Box, Edges, covering, decode, encode
 from vision.pixels import NOISE, changed_pixels
 from vision.regions import find_regions
 
-__all__ = ["Box", "Comparison", "SizeMismatch", "change_around", "compare"]
-
 CHANGED = (230, 0, 40)
 EXCLUDED = (40, 110, 220)
 _FADED = [255 - (255 - level) * 2 // 5 for level in range(256)]

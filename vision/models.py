@@ -14,7 +14,7 @@ class Model(Protocol):
     """Whether images leave this machine. Final once `prepare` has returned."""
 
     images_sent: int
-    """Raised just before a request goes out, so it also counts the images of one that failed."""
+    """Increased just before a request goes out, so it also counts the images of one that failed."""
 
     async def prepare(self) -> "View":
         """Check, without sending an image, that the model may be shown one. Say how it sees it."""

@@ -149,7 +149,7 @@ class Ollama:
         except orjson.JSONDecodeError:
             reply = None
         if not isinstance(reply, dict):
-            raise self._stranger(f"{path} gave HTTP {status}, {excerpt(response.text)}")
+            raise self._not_ollama(f"{path} gave HTTP {status}, {excerpt(response.text)}")
         if status == 404 and path in ("/api/show", "/api/chat"):
             raise VisionError(f"Ollama does not have the model {self.name}. Run: ollama pull {shlex.quote(self.name)}")
         if status != 200 or "error" in reply:
@@ -163,10 +163,10 @@ class Ollama:
         """A part of a reply, which is empty where Ollama leaves it out."""
         value = reply.get(key) or kind()
         if not isinstance(value, kind):
-            raise self._stranger(f'"{key}" is {excerpt(str(value))}')
+            raise self._not_ollama(f'"{key}" is {excerpt(str(value))}')
         return value
 
-    def _stranger(self, evidence: str) -> VisionError:
+    def _not_ollama(self, evidence: str) -> VisionError:
         return VisionError(f"{self._host} does not answer as Ollama does: {evidence}. Check OLLAMA_HOST.")
 
 

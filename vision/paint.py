@@ -6,8 +6,6 @@ from PIL import ImageDraw
 
 from vision.images import Box, covering, decode, encode
 
-__all__ = ["Box", "mask", "show_point"]
-
 _MARK = (255, 0, 64)
 _GAP, _RING, _ARM = 5, 16, 30
 

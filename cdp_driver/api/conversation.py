@@ -36,13 +36,14 @@ from som import wording
 class Conversation:
     def __init__(self, call: Call, visit: Visit) -> None:
         self._call, self._visit, self._context = call, visit, visit.context
-        self._dialogs = self._downloads = 0  # How many of each were told.
-        self.told: set[str] = set()  # The reasons that the program was given.
+        self._dialogs = self._downloads = 0  # How many of each the program has been given.
+        self.reported: set[str] = set()  # The reasons that the program was given.
         numbers = visit.context.numbers
-        numbers.wanted = numbers.lasting = numbers.seen_only = True  # As on a kept page.
+        # As on a kept page, numbers last from one look to the next, and only those that were seen can be used.
+        numbers.wanted = numbers.lasting = numbers.seen_only = True
 
     async def perform(self, words: Json) -> tuple[StepResult, Json]:
-        """The step, and a result that has only that step. One that fails raises."""
+        """Do one JSON action. Returns its step, and a JSON result with only that step. Raises if it fails."""
         visit, action = self._visit, _action(words)
         admit(visit.plan, action, visit.window.tab.main.url, self._context.redactor)
         position = len(visit.plan.actions)
@@ -69,18 +70,19 @@ class Conversation:
     def _report(self, result: Json) -> reports.Step:
         self._dialogs += len(result.get("dialogues", ()))
         self._downloads += len(result.get("telechargements", ()))
-        self.tell(reports.reasons_of(result))
+        self.note_reported(reports.reasons_of(result))
         return reports.step_of(result)
 
-    def tell(self, reasons: Iterable[str]) -> tuple[str, ...]:
-        self.told.update(given := tuple(reasons))
+    def note_reported(self, reasons: Iterable[str]) -> tuple[str, ...]:
+        """Reasons that never pass through here become warnings when the block ends."""
+        self.reported.update(given := tuple(reasons))
         return given
 
     def masked_data(self, value: object) -> Any:
         return self._context.redactor.data(value)
 
     def masked(self, failure: Failure) -> Failure:
-        """With no traceback: that would be the driver's, and its earlier errors are not masked."""
+        """Mask the failure's secrets. Its traceback and its causes are dropped, since they are not masked."""
         failure.message, failure.evidence = self.masked_data(failure.message), self.masked_data(failure.evidence)
         failure.args, failure.__cause__, failure.__suppress_context__ = (failure.message,), None, True
         return failure.with_traceback(None)
@@ -96,7 +98,7 @@ class Conversation:
             for one in (snapshot and snapshot.controls) or ()
         )
         look = reports.look_of(self._written(Outcome(look=observer.seen)), marks)
-        self.tell(look.reasons)
+        self.note_reported(look.reasons)
         return look
 
     async def screenshot(self, path: object, target: Json, *, full_page: bool) -> bytes:
@@ -118,7 +120,7 @@ class Conversation:
             return await step.retry(attempt)
 
     def _options(self, **given: Any) -> Options:
-        """The block's, for one look or capture."""
+        """The block's options, with those of one look or capture laid over them."""
         check_combination(own := checked_options(Options(**given)), None)
         return self._context.options._replace(output=None, keep_page=None, element=None)._replace(**vars(own))
 
@@ -140,7 +142,7 @@ class Conversation:
 
 
 def _action(words: Json) -> Action:
-    """By way of JSON, so that it passes the checks of a scenario's action."""
+    """The words are written as JSON and read back, so that they get the same checks as a scenario's."""
     try:
         return build_action(check_action(parse(orjson.dumps(words), yaml=False)))
     except (ValueError, orjson.JSONEncodeError) as error:

@@ -47,7 +47,7 @@ class Request(NamedTuple):
     url: str
     status: int | None
     error: str | None
-    answer: str | None  # Its start.
+    answer: str | None  # The start of the response's body.
     redirected_to: str | None
 
 
@@ -120,7 +120,7 @@ def look_of(result: Json, marks: tuple[Mark, ...]) -> Look:
 
 
 def step_of(result: Json) -> Step:
-    """Of a result with one step. The keys of one that failed stand at the root."""
+    """Read a result that has one step. If that step failed, its keys stand at the result's root."""
     step = result.get("etapes", [result])[0]
     hit = step.get("cible")
     return Step(

@@ -164,7 +164,7 @@ async def rows(
     """The page's main table or series of cards, or the one around a target. `next` names the way to its next page."""
     _, result = await page.perform({"type": "extraire", **_target(target), **_given(suivant=next, max=most)})
     step = result["etapes"][0]
-    return Table(step.get("colonnes", []), step.get("lignes", []), page.tell(reasons_of(result)))
+    return Table(step.get("colonnes", []), step.get("lignes", []), page.note_reported(reasons_of(result)))
 
 
 async def cdp(page: Conversation, method: str, params: Mapping[str, Any] | None = None) -> Json:

@@ -37,10 +37,10 @@ class Worker:
         self._sender, self._jobs = trio.open_memory_channel[tuple[Job[Any], Future[Any]]](math.inf)
         self._token: trio.lowlevel.TrioToken | None = None
         self._conversation: Conversation | None = None
-        self._lock = threading.Lock()  # Over the next two.
+        self._lock = threading.Lock()  # Guards `_waiting` and `_end`.
         self._waiting: set[Future[Any]] = {self.opened}
         self._end: Failure | None = None  # What a job gets once the call has ended.
-        self._left_by: Failure | None = None
+        self._left_by: Failure | None = None  # The exception that left the block, for the journal.
         # A daemon: if the program exits without leaving its block, the browser ends with its pipe.
         threading.Thread(target=self._run, name="diwall", daemon=True).start()
 
@@ -58,7 +58,7 @@ class Worker:
         return future
 
     def leave(self, error: BaseException | None) -> None:
-        """After an ordinary end or exception, what the steps set off is still finished. An interruption is at once."""
+        """End the call. What the steps set off is finished first, unless `error` is a Ctrl+C or a cancellation."""
         if error is None or isinstance(error, Exception):
             self._left_by = None if error is None else _as_failure(error)
             self._in_trio(self._sender.close)
@@ -66,7 +66,8 @@ class Worker:
             self.interrupt()
 
     def interrupt(self) -> None:
-        # The call may be ending. If it is reading a file, it stops when it is done: the failure is not for this thread.
+        # The call may have ended already. If it is reading a file, `stop` raises a Failure that is meant for its
+        # thread, not ours; it then stops once the file is read.
         with suppress(trio.RunFinishedError, Failure):
             self._call.interrupts.stop(signal.SIGINT)
 
@@ -100,8 +101,8 @@ class Worker:
     def _finish(self, outcome: Outcome) -> list[str]:
         self._call.note_actions([step.action.type for step in outcome.steps])
         result = self._call.finish(outcome._replace(failure=outcome.failure or self._left_by))
-        told = self._conversation.told if self._conversation else set()
-        return [reason for reason in reasons_of(result) if reason not in told]
+        reported = self._conversation.reported if self._conversation else set()
+        return [reason for reason in reasons_of(result) if reason not in reported]
 
     async def _visit(self, visit: Visit) -> None:
         async def serve() -> None:
@@ -132,13 +133,14 @@ class Worker:
 
 def _settle(future: Future[Any], value: object = None, *, error: Exception | None = None) -> None:
     with suppress(InvalidStateError):  # It was cancelled.
-        future.set_exception(error) if error else future.set_result(value)
+        if error:
+            future.set_exception(error)
+        else:
+            future.set_result(value)
 
 
 def _as_failure(error: Exception) -> Failure:
-    """For the journal."""
-    return (
-        error
-        if isinstance(error, Failure)
-        else Failure(Code.INTERRUPTED, f"The program raised {type(error).__name__}.")
-    )
+    """The program's own exception is journalled by its type only: its text may hold anything."""
+    if isinstance(error, Failure):
+        return error
+    return Failure(Code.INTERRUPTED, f"The program raised {type(error).__name__}.")

@@ -68,7 +68,7 @@ def _parsed(url: str) -> httpx.URL:
 
 
 def _prefix(given: httpx.URL) -> str:
-    """Its path, less what is the browser's own."""
+    """The path that a proxy has put before the browser's own: `/a` for `/a/json/version`."""
     return re.sub(r"/(json|devtools)(/.*)?$", "", given.path).rstrip("/")
 
 

@@ -111,7 +111,7 @@ class Launch(NamedTuple):
 
 
 def command_line(executable: str, profile: str, launch: Launch) -> list[str]:
-    """What no flag can say is written into the profile."""
+    """The browser's arguments. This also writes into `profile` the preferences that have no flag."""
     features, apis = [*UNUSED_FEATURES], [FILE_PICKERS, *(["AutomationControlled"] if launch.stealth else ())]
     if launch.read_only:
         features += WRITING_FEATURES
@@ -145,7 +145,7 @@ def command_line(executable: str, profile: str, launch: Launch) -> list[str]:
     elif launch.proxy:
         flags += [f"--proxy-server={launch.proxy}", "--proxy-bypass-list=<-loopback>"]
     if launch.proxy or launch.hosts is not None or launch.read_only:
-        # WebRTC would go round them all. Each kind of Chromium has its own name for the switch.
+        # WebRTC's UDP would escape all three. Each kind of Chromium has its own name for the switch.
         flags += [f"--{name}-ip-handling-policy=disable_non_proxied_udp" for name in ("webrtc", "force-webrtc")]
     if launch.webgl:
         flags.append("--enable-unsafe-swiftshader")

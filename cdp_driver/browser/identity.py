@@ -25,7 +25,7 @@ def language(asked: str | None) -> str:
 
 
 def _languages(asked: str | None) -> str:
-    """Without weights: Chromium adds those."""
+    """The list for Accept-Language: `de-CH,de`. Chromium adds the weights."""
     tag = language(asked).partition("-u-")[0]
     return ",".join(dict.fromkeys((tag, tag.partition("-")[0])))
 

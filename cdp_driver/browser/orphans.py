@@ -32,7 +32,7 @@ def end_group(leader: int, folder: str) -> None:
 
 
 def _crash_handler_groups(folder: str) -> list[int]:
-    """They leave their parent at once, so the main thread has adopted them."""
+    """Crash handlers detach from the browser as they start, so `adopt` has made them our main thread's children."""
     adopted = map(int, _read(f"/proc/self/task/{os.getpid()}/children").split())
     mark = os.fsencode(f"--database={folder}\0")
     return [os.getpgid(pid) for pid in adopted if mark in _read(f"/proc/{pid}/cmdline")]

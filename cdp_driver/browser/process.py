@@ -38,10 +38,10 @@ class BrowserProcess:
             in_use = os.open(os.path.join(folder, IN_USE), os.O_RDONLY | os.O_CREAT, 0o600)
         fcntl.flock(in_use, fcntl.LOCK_SH)
         (command_end, self.commands), (self.replies, reply_end), (self.log, log_end) = os.pipe(), os.pipe(), os.pipe()
-        script, passed, self._ends = IN_FOLDER, [moved_up(in_use)], [self.commands, self.replies, self.log]
+        script, passed, self._ends = IN_FOLDER, [move_descriptor(in_use)], [self.commands, self.replies, self.log]
         if self._launch.read_only:
             watched, lifeline = os.pipe()
-            passed += map(moved_up, (os.dup(self.commands), os.dup(self.replies), watched))
+            passed += map(move_descriptor, (os.dup(self.commands), os.dup(self.replies), watched))
             script = KILL_AT_END.format(passed[-1]) + script
             self._ends.append(lifeline)
         try:
@@ -81,8 +81,8 @@ def is_in_use(folder: str) -> bool:
     return False
 
 
-def moved_up(descriptor: int, lowest: int = 10) -> int:
-    """By default, clear of the numbers that the shell redirects."""
+def move_descriptor(descriptor: int, lowest: int = 10) -> int:
+    """Give a descriptor a number of `lowest` or more. The default is clear of those that the shell redirects."""
     moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, lowest)
     os.close(descriptor)
     return moved

@@ -28,7 +28,7 @@ def trusting_home(path: str, folder: str, executable: str) -> str:
     database = os.path.join(home, ".pki", "nssdb")
     if not os.path.exists(home):  # A batch may start its browser anew.
         with writing(home):
-            _furnish(home, database)
+            _build_home(home, database)
     for number, certificate in enumerate(certificates, 1):
         words = [certutil, "-A", "-a", "-d", f"sql:{database}", "-n", f"diwall-{number}", "-t", TRUST]
         # In a session of its own it cannot ask the terminal for a database's password.
@@ -49,7 +49,7 @@ def _find_certutil(executable: str) -> str:
     return found
 
 
-def _furnish(home: str, database: str) -> None:
+def _build_home(home: str, database: str) -> None:
     own = os.path.expanduser("~")
     os.makedirs(database, 0o700)
     for name in SHARED:

@@ -70,7 +70,7 @@ def invoke(
 
 
 def print_line(result: Json, file: str | None = None) -> None:
-    """A path may come from the environment or the working folder, and need not be UTF-8."""
+    """The result is repaired first: a path from the environment or the working folder need not be UTF-8."""
     line = on_one_line(orjson.dumps(repaired_data(result)))
     if file:
         replace_file(file, line + b"\n")

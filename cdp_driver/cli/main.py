@@ -13,7 +13,7 @@ BROWSER_COMMANDS = ("do", "shot", "rpa", "batch", "watch", "cdp", "login")
 
 def main() -> "NoReturn":
     if sys.getfilesystemencoding() == "ascii":
-        # Such a locale can spell neither an argument nor a path beyond ASCII. In fact they are UTF-8.
+        # An ASCII locale would garble arguments and paths, which are UTF-8 in practice. So start again in UTF-8 mode.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # A file opened while a standard stream is closed would take its place.
     descriptor = os.open(os.devnull, os.O_RDWR)

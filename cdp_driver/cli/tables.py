@@ -83,7 +83,7 @@ def _flags(option: Option) -> str:
 
 
 def _keys(syntax: Syntax) -> list[str]:
-    """Those that it needs, and those that it takes too."""
+    """Two cells: a verb's required keys, and its optional ones."""
     needed = [_listed(syntax.one_of, " / "), _listed(syntax.required, ", ")]
     told = {*syntax.required, *syntax.one_of, *SHARED_KEYS}
     return [", ".join(filter(None, needed)), _listed([name for name in syntax.keys if name not in told], ", ")]

@@ -33,7 +33,8 @@ def counts_marks(saved: Json) -> bool:
     return "elements_som_count" in saved
 
 
-def without_first(saved: Json, evaluations: int) -> Json:
+def without_first_evaluations(saved: Json, evaluations: int) -> Json:
+    """For a run that resumes a checkpoint, and so skips that many scripts."""
     return saved | {"evaluations": saved["evaluations"][evaluations:]} if "evaluations" in saved else saved
 
 

@@ -33,8 +33,8 @@ class Workers:
         self._suspects: deque[tuple[int, str]] = deque()  # They were open together when the browser was lost.
         self._printing = trio.Lock()
         self._next_start = 0.0
-        self._context: Json | None = None  # The shared one.
-        self._recycled: list[str] = []  # Its blank tabs.
+        self._context: Json | None = None  # The browser context of --contexte-partage.
+        self._recycled: list[str] = []  # Its tabs that are blank again, ready for another URL.
         self._tab_session = plan.session
         self._unrestored: tuple[str, ...] = ()
         self.bar = tqdm(total=len(urls), unit="page", disable=None, leave=False)
@@ -52,12 +52,12 @@ class Workers:
 
     async def _resume_session(self, chromium: Chromium, context: Json) -> None:
         if session := self._plan.session:
-            from cdp_driver.session.transfer import own_to_a_tab, restore_state
+            from cdp_driver.session.transfer import restore_state, with_session_storage_only
 
             async with chromium.window_in(context) as window:
                 path = self._plan.options.resume_session or ""
                 self._unrestored = await restore_state(window, session, path, replace=True)
-            self._tab_session = own_to_a_tab(session)
+            self._tab_session = with_session_storage_only(session)
 
     async def _work(self, chromium: Chromium, queue: deque[tuple[int, str]], *, alone: bool) -> None:
         while queue and not chromium.root.ended:

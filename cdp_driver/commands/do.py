@@ -30,10 +30,9 @@ def do(call: Call, options: Options, given: Sequence[str], scenario: str | None)
         written = list(_lines(given))
     if written and written[-1].lower() == CLOSE:
         options, written = options._replace(close_page=True), written[:-1]
+    first = 0
     if written and options.url is None and (url := _opened_by(written[0])):
         options, first = options._replace(url=url), 1
-    else:
-        first = 0
     steps = [step for place in range(first, len(written)) for step in _read(written[place], place)]
     if steps and scenario is not None:
         raise Failure(Code.BAD_USAGE, "Give either steps or --actions.")
@@ -78,7 +77,7 @@ def _is_relative(url: str) -> bool:
 
 
 def _read(step: str, place: int) -> list[Step]:
-    """More than one if it is a JSON action that includes a scenario."""
+    """One written step as actions. There are several only if it is a JSON action that includes a scenario."""
     from cdp_driver.scenario.check import check_action
     from cdp_driver.scenario.load import load_scenario
     from cdp_driver.scenario.short import read_step

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import trio
 
-from cdp_driver.browser.find import find_browser
+from cdp_driver.browser.find import find_browser, is_shell
 from cdp_driver.config.settings import journal_path, references_folder, secrets_folder
 from cdp_driver.errors import Code, Failure
 from cdp_driver.run.standalone import drawn_window, own_browser
@@ -55,7 +55,7 @@ async def _launch() -> Verdict:
         with within(30, "a capture of a blank page"):
             await (await drawn_window(chromium)).tab.session.send("Page.captureScreenshot")
         told = f"{chromium.product} started and captured a page in {(time.monotonic() - began) * 1000:.0f} ms"
-    slow = "headless" not in os.path.basename(find_browser())
+    slow = not is_shell(find_browser())
     return ("note", f"{told}. chromium-headless-shell is about twice as quick.") if slow else ("ok", told)
 
 

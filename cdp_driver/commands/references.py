@@ -22,7 +22,7 @@ FILE_BYTES = 256 * 2**20
 
 
 class Reference(NamedTuple):
-    """Of an image that the caller made, nothing else is known."""
+    """A saved look of a page. For a bare image given to --comparer-pixel, only `png` is known."""
 
     png: bytes
     zones: tuple[Zone, ...] = ()  # Where the excluded elements stood when it was saved.
@@ -31,7 +31,7 @@ class Reference(NamedTuple):
     status: int | None = None
     text: list[Line] | None = None
     selectors: tuple[str, ...] = ()  # Those that were excluded when it was saved.
-    site: str | None = None  # None if it serves any.
+    site: str | None = None  # None if it may be compared with any site.
 
 
 def folder_of(name: str | None, url: str | None) -> str:
@@ -56,7 +56,7 @@ def site_of(url: str) -> str:
 
 
 def save(folder: str, reference: Reference, url: str) -> str:
-    """The first site to use a name has its folder. Each other one has a folder in it."""
+    """The first site to use a name gets `home/reference.png`. Another gets `home/localhost_8000/reference.png`."""
     notes = {
         "format": FORMAT,
         "site": site_of(url),

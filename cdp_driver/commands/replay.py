@@ -61,7 +61,7 @@ class Run:
         self._saved: Json = baseline.load(options.baseline) if options.baseline else {}
         self._recorder: Recorder | None = None
         self._reasons: list[str] = []
-        # The values of these were given by an earlier call.
+        # The scripts that an earlier call ran. Their values are not in this call's result.
         self._skipped_scripts = sum(isinstance(action, Evaluate) for action in actions[: self._progress.done])
         if options.save_baseline and self._skipped_scripts:
             raise Failure(Code.BAD_USAGE, "A reference needs every evaluer, and the checkpoint would skip some.")
@@ -129,5 +129,5 @@ class Run:
         if options.save_baseline:
             return baseline.save(options.save_baseline, structure)
         assert options.baseline
-        saved = baseline.without_first(masked(self._saved, redactor), self._skipped_scripts)
+        saved = baseline.without_first_evaluations(masked(self._saved, redactor), self._skipped_scripts)
         return baseline.compare(options.baseline, saved, structure, options.max_characters)

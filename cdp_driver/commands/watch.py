@@ -48,7 +48,7 @@ def watch(call: Call, options: Options, source: str | None, own: WatchOptions) -
 
 
 def _display_changes(saved: Display, asked: Display) -> str:
-    """A size that differs is left to the comparison, which refuses it."""
+    """The display options that differ, in words. The size is left out: the comparison refuses another size."""
     before, now = (display.complete()._replace(width=None, height=None).written() for display in (saved, asked))
     differing = (key for key in before | now if before.get(key) != now.get(key))
     return ", ".join(f"--{key} was {before.get(key, 'not given')}" for key in differing)
@@ -118,7 +118,7 @@ class Watcher:
         self.comparison = self.comparison._replace(reasons=(*self.comparison.reasons, reason))
 
     async def _prepare(self, visit: "Visit") -> None:
-        """Once the page is laid out for its capture."""
+        """Stop the page's motion, and note its words and excluded elements, once it is laid out for the capture."""
         from cdp_driver.actions.runtime.selectors import matches, select
         from cdp_driver.page.capture import still
         from cdp_driver.page.reading.placed import read_words
@@ -169,7 +169,7 @@ class Watcher:
             raise Failure(Code.BAD_USAGE, str(error)) from None
         except ImageError as error:
             raise Failure(Code.BAD_USAGE, str(error)) from None
-        # A reference with no status may itself show that error.
+        # A reference with no status may show this same error page. Then the status counts only if pixels differ.
         self.comparison = self.comparison._replace(
             verdict=self._verdict(difference.ratio, new_error=new_error and bool(reference.status or difference.ratio)),
             ratio=round(difference.ratio, 8),

@@ -1,4 +1,4 @@
-"""Options that are each sound, and do not go together."""
+"""Refuse options that are each valid, but do not go together."""
 
 import os
 import re

@@ -34,7 +34,7 @@ class AllowedHosts(NamedTuple):
 
 
 def allowed_hosts(option: str | None, setting: tuple[str, ...] | None) -> AllowedHosts:
-    """At least one of the two is given. The option can only narrow the setting."""
+    """From --hotes and the setting, of which at least one is given. The option can only narrow the setting."""
     chosen = [] if setting is None else [AllowedHosts.parse(setting, "navigation.hotes_autorises")]
     if option is not None:
         chosen.append(AllowedHosts.parse(option.split(","), "--hotes"))

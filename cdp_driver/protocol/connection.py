@@ -18,7 +18,16 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Handler = Callable[[Json], object]
-VANISHED = ("context", "navigated or closed", "no frame", "frame with", "session with", "not attached", "target closed")
+# An error with one of these means that the command's document, frame or tab no longer exists.
+IS_GONE = (
+    "context",
+    "navigated or closed",
+    "no frame",
+    "frame with",
+    "session with",
+    "not attached",
+    "target closed",
+)
 SHAPE = {"id": int, "method": str, "sessionId": str, "params": dict, "result": dict, "error": dict}
 
 
@@ -65,7 +74,7 @@ class Session:
         self.connection, self.id, self.parent = connection, session_id, parent
         self.target: Json = {}  # What it is attached to.
         self.resumed = False  # An earlier call attached it, and what that call set up is still in place.
-        self.ended: Callable[[str], Failure] | None = None
+        self.ended: Callable[[str], Failure] | None = None  # Once it has ended: makes the failure for a method.
         self._handlers: dict[str, list[Handler]] = {}
         self._streams: dict[trio.MemorySendChannel[Event], tuple[str, ...]] = {}
         self._on_end: list[Callable[[], object]] = []
@@ -259,7 +268,7 @@ def _crash(method: str) -> Failure:
 
 def _refusal(method: str, error: Json) -> ProtocolError:
     reason = ": ".join(str(error[key]) for key in ("message", "data") if key in error)
-    vanished = "data" not in error and any(word in reason.lower() for word in VANISHED)
+    vanished = "data" not in error and any(word in reason.lower() for word in IS_GONE)
     return (Gone if vanished else ProtocolError)(method, reason)
 
 

@@ -18,7 +18,7 @@ from cdp_driver.scenario.parse import Unquoted, is_yaml, parse
 def check_appendable(path: str, url: str | None) -> None:
     """Learn before acting that the steps could not be recorded."""
     if content := _read(path):
-        _extended(path, content, [*_way_to(path, content, url), {"type": "retour"}])
+        _extended(path, content, [*_navigation_to(path, content, url), {"type": "retour"}])
 
 
 def last_action(path: str) -> Json:
@@ -37,7 +37,7 @@ class Appender:
         self._before = b""  # The file without this call's actions.
         self._written: bytes | None = None
         self._count = 0  # How many actions the last write had.
-        self._buried = 0  # How many of them now lie under another call's.
+        self._fixed = 0  # How many of them can no longer be rewritten, since another call has appended its own.
 
     def write(self, head: Json, actions: Sequence[Json]) -> str:
         """`actions` take the place of those of the last write. `head` has the keys of a new file."""
@@ -45,13 +45,13 @@ class Appender:
         with locked(path, wait=True):
             found = _read(path)
             if found != self._written:
-                self._before, self._buried = found, self._count
+                self._before, self._fixed = found, self._count
                 self._loaded &= self._written is None
-            content, added = self._before, actions[self._buried :]
+            content, added = self._before, actions[self._fixed :]
             if not content:
                 content, added = _yaml_text(head) if is_yaml(path, b"{") else _json_text(head), actions
             elif self._loaded:
-                added = [*_way_to(path, content, head["url"]), *added]
+                added = [*_navigation_to(path, content, head["url"]), *added]
             content = _extended(path, content, added)
             written = replace_file(path, content)
         self._written, self._count = content, len(actions)
@@ -73,8 +73,8 @@ def _scenario(path: str, content: bytes) -> Json:
         raise _refusal(path, error) from None
 
 
-def _way_to(path: str, content: bytes, url: str | None) -> list[Json]:
-    """Nothing, if the scenario has just loaded that page."""
+def _navigation_to(path: str, content: bytes, url: str | None) -> list[Json]:
+    """The action that opens `url`, or none if the scenario has just opened it."""
     scenario = _scenario(path, content)
     last = (scenario.get("actions") or [scenario])[-1]
     # naviguer takes no file URL, but from a file a path leads to one.

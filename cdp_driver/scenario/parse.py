@@ -106,7 +106,7 @@ def _compose(text: str) -> Any:
         return yaml.compose(text, yaml.SafeLoader)
 
     class Reader(yaml.composer.Composer, yaml.CSafeLoader):
-        """The quick parser, under the composer that deep nesting cannot crash."""
+        """libyaml's quick parser with Python's composer: the one in C would crash on deep nesting."""
 
         def __init__(self) -> None:
             yaml.CSafeLoader.__init__(self, text)

@@ -15,13 +15,13 @@ IN_FRAME = {"cliquer": "cliquer_iframe", "remplir": "remplir_iframe"}
 
 
 def head_of(url: str, options: Options) -> Json:
-    """The keys of a new scenario. Numbers are gone from it, and the intention was that of one call."""
+    """The top-level keys of a new recording. It has no numbers, so no som_brut; an intention is one call's only."""
     own = {key: getattr(options, field) for key, field in OPTION_KEYS.items() if key not in ("som_brut", "intention")}
     return {key: value for key, value in (own | {"url": url}).items() if value} | options.display.written()
 
 
 def words_of(action: Action) -> Json:
-    """A file to upload is found from any folder."""
+    """The action's words for a recording. Files to upload get absolute paths, so it replays from any folder."""
     words: Json = dict(action.words)
     words["type"] = action.type.removesuffix("_som")
     if "fichiers" in words:
@@ -66,7 +66,7 @@ def _spelled(locator: Name | Selector) -> Json:
 
 
 def masked(words: Json, redact: Redact) -> Json:
-    """The language's own words stay, even if a secret spells one."""
+    """Mask the secrets in an action. The language's own words stay, even if a secret spells one."""
 
     def mask(value: object) -> object:
         if isinstance(value, dict):

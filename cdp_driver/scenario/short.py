@@ -15,7 +15,7 @@ from cdp_driver.scenario.short_words import Word, joined, read_target, split, ta
 TARGETS = ("T", "[T]")
 PHRASES = ("TEXT", "WORDS")  # They take all the words that are left, so quotes may be left out.
 SCRIPT = "SCRIPT"
-UNTOLD = ("TEXT", "URL")  # A label leaves them out, as it does a field's value: they may hold a password.
+UNLABELLED = ("TEXT", "URL")  # A label leaves them out, as it does a field's value: they may hold a password.
 IMPLIED = ("cliquer_som", "remplir_som")  # Their JSON needs no type, and is named after its target.
 
 
@@ -84,7 +84,7 @@ def _fixed_words(form: Form) -> list[str]:
 
 
 def _has_fixed_words(form: Form, words: list[Word]) -> bool:
-    """One that follows the verb must do so in the step too: `scroll "Go to top" 50` is no `scroll to T`."""
+    """A fixed word right after the verb must be there in the step too: `scroll Go to top 50` is no `scroll to T`."""
     fixed = _fixed_words(form)
     if fixed and form.parts[1] == fixed[0]:
         return bool(words) and words[0].is_bare(fixed[0])
@@ -120,7 +120,7 @@ def _read(form: Form, words: list[Word]) -> Spelled:
             action[key := next(keys)] = joined(taken)
             if form.keys[key].kind == "integer" and not taken[0].text.lstrip("+-").isdecimal():
                 raise _Misfit(f"{part} must be a whole number")
-            label += [word.raw for word in taken] if part not in UNTOLD else []
+            label += [word.raw for word in taken] if part not in UNLABELLED else []
     action |= form.short.fixed
     if "reponse" in action:  # An answer to a prompt accepts it.
         action["dialogue"] = "accepter"

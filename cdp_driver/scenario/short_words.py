@@ -32,7 +32,10 @@ def joined(words: list[Word]) -> str:
 
 
 def target_length(words: list[Word]) -> int:
-    """For a target that values follow. Its name and its context are then one word each."""
+    """How many words name the target when values follow: 3 in `Title in Draft hello`.
+
+    Its name and its context are then one word each, so a longer one needs quotes.
+    """
     count = 0
     while count < len(words):
         word = words[count]

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 MASK = "***"
-# A short secret would match all over a page. From WORD characters on it is masked as a whole word, below by field only.
+# A short secret would match all over a page. One of SHORT characters or more is masked anywhere, one of WORD or more
+# only as a whole word, and a shorter one only after its field's name, as in `pin=123`.
 SHORT, WORD = 6, 4
 WORD_START = r"(?:(?<![^\W_])|(?<=%[0-9A-Fa-f]{2})|(?<=\\[nrt]))"
 ENTITIES = {"&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos", "\xa0": "nbsp"}
 ESCAPES = {"\n": "n", "\r": "r", "\t": "t"}
 
 # A secret, the name of the field that got it, and the user whose password it is.
-Lesson = tuple[str, str | None, str | None]
+KnownSecret = tuple[str, str | None, str | None]
 
 
 class Redactor:
@@ -20,8 +21,8 @@ class Redactor:
         self._secrets: set[str] = set()
         self._patterns: list[re.Pattern[str]] = []
         self._encoded: set[tuple[str, str]] = set()  # Each base64 form, and a part of it that no escaping changes.
-        self._lessons: list[Lesson] = []
-        self._share: Callable[[Lesson], object] = self._lessons.append
+        self._unshared: list[KnownSecret] = []
+        self._share: Callable[[KnownSecret], object] = self._unshared.append
 
     def __bool__(self) -> bool:
         return bool(self._secrets)
@@ -63,14 +64,15 @@ class Redactor:
             self._patterns.append(re.compile(f"(?<=:){_spelled(password)}(?=@)"))
         self.learn(b64encode(f"{user}:{password}".encode()).decode())
 
-    def share(self, tell: Callable[[Lesson], object]) -> None:
-        """Tell all that was learnt so far, and from now on each secret before it is used."""
-        for lesson in self._lessons:
-            tell(lesson)
+    def share(self, tell: Callable[[KnownSecret], object]) -> None:
+        """Give `tell` the secrets known so far, and each later one before it is used. A kept page stores them so."""
+        for known in self._unshared:
+            tell(known)
         self._share = tell
 
-    def relearn(self, lessons: Iterable[Lesson]) -> None:
-        for secret, field_name, user in lessons:
+    def relearn(self, shared: Iterable[KnownSecret]) -> None:
+        """Take back what an earlier call gave out through `share`."""
+        for secret, field_name, user in shared:
             if user is None:
                 self.learn(secret, field_name)
             else:

@@ -48,7 +48,7 @@ def keys_of(content: Json) -> list[str]:
 
 
 def allowed_hosts(content: Json) -> list[str]:
-    """Of an entry that is written as an origin, only the host counts."""
+    """The hosts that may receive this file's secrets. Of `https://a.example:8443`, only the host counts."""
     listed = content.get(ALLOWED_HOSTS)
     names = map(str, listed) if isinstance(listed, list) else ()
     return [host_of(name if "://" in name else f"http://{name}") or name for name in names]
@@ -117,7 +117,7 @@ def _files(folder: str) -> Iterator[tuple[str, str]]:
 
 
 def name_for(address: str) -> str:
-    """Of its file. An address that names a port has a file of its own: `localhost_3000`."""
+    """The name of an address's secrets file. One with a port has a file of its own: `localhost_3000`."""
     host, port = host_named(address), re.search(r"^(?:\w+://)?[^/?#]*:(\d+)(?:[/?#]|$)", address)
     return f"{host}_{int(port[1])}" if port else host
 

@@ -34,14 +34,14 @@ UNNAMED = re.compile(r"\bBearer ([\w.~+/=-]+)|://[^\s/?#@:]*:([^\s/?#@]+)@")
 
 
 class Tokens:
-    """Those of one visit. Learn from all its texts before hiding any: a value may come before its name does."""
+    """The tokens of one visit. Learn from all its texts before hiding any: a value may come before its name."""
 
     def __init__(self, known: Iterable[str] = ()) -> None:
         self.values = set(known)
 
     def learn(self, *texts: str | None) -> None:
         for text in filter(None, texts):
-            for start, end in _named(text):
+            for start, end in _named_values(text):
                 self._keep(text[start:end])
 
     def learn_headers(self, headers: Iterable[tuple[str, str]]) -> None:
@@ -51,16 +51,17 @@ class Tokens:
                 self._keep(value.rpartition(" ")[2])
 
     def hide(self, text: str) -> str:
-        """For a request or a message."""
-        return masked_spans(text, [*_named(text), *_places(text, self.values)])
+        """For a request or a message: mask the known tokens, and any value under a credential's name."""
+        return masked_spans(text, [*_named_values(text), *_occurrences(text, self.values)])
 
     def hide_known(self, text: str) -> str:
-        """For a text whose names mean nothing, such as a script's source."""
-        return masked_spans(text, _places(text, self.values))
+        """Mask only the known tokens. In a script's source, the `x` of `token=x` is code, not a credential."""
+        return masked_spans(text, _occurrences(text, self.values))
 
     def hide_in_page(self, text: str) -> str:
         """Only what looks random: the issue that an answer calls `"key": "SHOP-1042"` stays in sight."""
-        return masked_spans(text, _places(text, (value for value in self.values if value in text and is_token(value))))
+        random_values = (value for value in self.values if value in text and is_token(value))
+        return masked_spans(text, _occurrences(text, random_values))
 
     def _keep(self, value: str) -> None:
         for form in (value, unquote(value), value.replace("\\/", "/")):
@@ -69,7 +70,7 @@ class Tokens:
 
 
 def holds_token(text: str) -> bool:
-    return any(text[start:end] != MASK for start, end in _named(text))
+    return any(text[start:end] != MASK for start, end in _named_values(text))
 
 
 @lru_cache(maxsize=4096)
@@ -79,7 +80,7 @@ def names_credential(name: str) -> bool:
     return last not in ABOUT_ONE and bool(LONG_WORDS.search(name.lower()) or SHORT_WORDS.fullmatch(last))
 
 
-def _named(text: str) -> Iterator[tuple[int, int]]:
+def _named_values(text: str) -> Iterator[tuple[int, int]]:
     end = 0
     for lead in NAMED.finditer(text):
         if lead.start() < end:  # Within a value, which is masked whole.
@@ -100,7 +101,7 @@ def _could_be_random(value: str) -> bool:
     return is_word and (bool(re.search(r"\d", value)) or is_token(value))
 
 
-def _places(text: str, values: Iterable[str]) -> Iterator[tuple[int, int]]:
+def _occurrences(text: str, values: Iterable[str]) -> Iterator[tuple[int, int]]:
     for value in values:
         at = text.find(value)
         while at >= 0:

@@ -64,7 +64,7 @@ class Vault:
                 self._value(Site.of(place), key)
 
     def listed_hosts(self) -> list[str]:
-        """Those to which the --secrets file may go."""
+        """The hosts that may receive the secrets of the --secrets file."""
         return store.allowed_hosts(self._content(self._file)) if self._file else []
 
     async def for_field(self, reference: Secret, origin: str, field_name: str | None) -> str:

@@ -29,7 +29,7 @@ class AttendedSession:
         self._first.session.send("DOMStorage.enable")
 
     async def follow_page(self) -> None:
-        """Until it is cancelled. A closed window can no longer be asked what it showed."""
+        """Keep noting whether the page asks for a password: a closed window can no longer be asked."""
         while True:
             main = self._first.main
             document = main.document
@@ -57,7 +57,7 @@ class AttendedSession:
         return session._replace(url=url, origins=list(origins.values()), secrets=secrets), missed
 
     async def _replace_tabs(self) -> None:
-        """By one that nothing keeps busy: a tab of the person's may show a dialog."""
+        """Close the person's tabs, and read from a blank one: one of theirs may be blocked by a dialog."""
         window, theirs = self._window, self._window.open_tabs
         created = await window.root.send("Target.createTarget", {"url": "about:blank", "background": True})
         await window.bell.until(lambda: window.tabs[-1].id == created["targetId"])

@@ -30,7 +30,7 @@ class Progress(NamedTuple):
 
 
 def digest(url: str | None, actions: Sequence[Action]) -> str:
-    """A comment or a longer timeout makes no other scenario."""
+    """Identifies a scenario. Changing a comment or a timeout leaves it the same, so its checkpoint still holds."""
     words = [{k: v for k, v in action.words.items() if k not in ("commentaire", "timeout_ms")} for action in actions]
     return hashlib.sha256(json.dumps([url, words], sort_keys=True).encode()).hexdigest()
 

@@ -31,7 +31,7 @@ async def read_cookies(window: Window) -> list[Json]:
 
 
 async def write_cookies(window: Window, cookies: list[Json]) -> list[str]:
-    """Gives the names of those that the browser refused, which it does in silence."""
+    """Returns the names of the cookies that the browser refused. It reports no error, so they are read back."""
 
     def settable(cookie: Json) -> Json:
         kept = {key: cookie[key] for key in COOKIE_KEYS if cookie.get(key) is not None}
@@ -130,7 +130,7 @@ async def _offline(window: Window) -> AsyncIterator[None]:
 
 
 async def _enter(tab: Tab, place: Place) -> Frame:
-    """Session storage belongs to a tab, so that very tab must go there."""
+    """Open a frame of that place in the tab. No other tab will do, since session storage belongs to a tab."""
     origin, top = place
     await go_to(tab, f"{top}/", ORIGIN_SECONDS)
     await until(tab, lambda: "load" in tab.reached)

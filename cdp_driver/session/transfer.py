@@ -79,8 +79,8 @@ def url_to_save(url: str, redact: Redact) -> str | None:
     return address + redact("".join(rest)) if address.startswith(("http", "file")) else None
 
 
-def own_to_a_tab(session: SavedSession) -> SavedSession:
-    """What a tab still needs of a session that its context already has."""
+def with_session_storage_only(session: SavedSession) -> SavedSession:
+    """For a new tab in a context that has the session already: tabs share all of it but session storage."""
     origins: list[Json] = [
         {key: state[key] for key in ("origin", "top", "sessionStorage") if key in state} for state in session.origins
     ]
@@ -93,7 +93,7 @@ def _by_place(session: SavedSession) -> dict[storage.Place, Json]:
 
 
 def _key(frame: Frame) -> str:
-    """Its address; among frames that share one, also its place."""
+    """Names a frame from one call to the next: its address, and its rank among siblings with the same one."""
     if not frame.parent:
         return ""
     place = [other for other in frame.parent.children if _address(other) == _address(frame)].index(frame)

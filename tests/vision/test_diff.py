@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from tests.vision.pictures import blank, page, with_boxes
-from vision.diff import EXCLUDED, SizeMismatch, compare
-from vision.errors import ImageError
+from vision.diff import EXCLUDED, compare
+from vision.errors import ImageError, SizeMismatch
 from vision.images import decode, encode
 from vision.regions import MAX_REGIONS
 

@@ -39,13 +39,14 @@ def hold_still(processes: Iterable[Mapping[str, object]], group: int) -> None:
 
 
 def replace(path: str, content: bytes) -> None:
-    """Atomic for whoever has the turn. There is no fsync, since a kept page does not outlive the machine."""
+    """Write a file atomically; the caller holds the lock. No fsync, since a kept page does not survive a reboot."""
     with open(os.open(f"{path}.new", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
         file.write(content)
     os.replace(f"{path}.new", path)
 
 
 def _hold_after_a_kill(group: int) -> None:
+    """Ask the browser for its renderers and stop them, as the killed call would have done."""
     import json
 
     replies, unread = os.open(REPLIES, os.O_RDONLY | os.O_NONBLOCK), b""
@@ -66,7 +67,7 @@ def _hold_after_a_kill(group: int) -> None:
 
 
 def _expiry(group: int) -> float:
-    """A call that ends in order sets it. For one that was killed, the wait starts now."""
+    """When the page expires. A call sets that as it ends; if it was killed first, the wait starts now."""
     import json  # Not before the first call has ended: until then the browser needs the processor.
 
     with open(RECORD, "rb") as file:
@@ -79,7 +80,10 @@ def _expiry(group: int) -> float:
 
 
 def _make_last_writes(folder: str) -> None:
-    """That takes a whole call, since the page may open a dialog or send a request that waits for an answer."""
+    """Let the page send what it still owes, such as an autosave.
+
+    That takes a whole call, since the page may open a dialog or send a request that waits for an answer.
+    """
     import json
     import subprocess
     from contextlib import suppress

@@ -69,7 +69,7 @@ async def _drop_sessions(page: KeptPage, connection: Connection) -> None:
     with within(START_SECONDS, "the kept browser to answer"):
         if read_only:  # Its sessions keep it from websockets, so it must not run until it has new ones.
             await _hold_still(page, connection)
-            await _stand_guard(page, connection)
+            await _block_websockets(page, connection)
         else:
             connection.root.send("Fetch.disable")
         detach = {"autoAttach": False, "waitForDebuggerOnStart": False, "flatten": True}
@@ -88,8 +88,8 @@ async def wake_when_attached(page: KeptPage, connection: Connection) -> None:
     page.wake()
 
 
-async def _stand_guard(page: KeptPage, connection: Connection) -> None:
-    """Sessions that only keep the rules in force: the browser may still have websockets that it is about to open."""
+async def _block_websockets(page: KeptPage, connection: Connection) -> None:
+    """Attach to each target only to keep its websockets offline while the killed call's sessions are dropped."""
     from cdp_driver.browser.sockets import socket_rules
 
     for target in (await connection.root.send("Target.getTargets"))["targetInfos"]:
@@ -97,7 +97,7 @@ async def _stand_guard(page: KeptPage, connection: Connection) -> None:
             attached = await connection.root.send(
                 "Target.attachToTarget", {"targetId": target["targetId"], "flatten": True}
             )
-            # No later call is to take it up.
+            # Taken off the connection's list, so that it is not handed over to the next call.
             connection.sessions.pop(attached["sessionId"]).send(*socket_rules(launch_of(page.record).permitted))
 
 

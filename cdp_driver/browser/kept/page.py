@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 LOG = "log"  # A pipe, so the browser's output is never on the disk. What does not fit in it is dropped.
 LOG_BYTES = 2**20
-# The keeper and this shell each end the other's work: whichever is killed, no browser and no profile stays.
+# This shell starts the keeper and the browser. If either of those or the shell is killed, a survivor cleans up.
 # The browser takes commands on descriptor 3 and replies on 4. A relative TMPDIR keeps its socket's path short.
 SUPERVISE = f"""trap "" XFSZ HUP; umask 077; cd "$0" || exit
 {{ "$1" -I -S "$2" "$0" 3<>{keeper.SECRETS} & }} >{keeper.COMMANDS}
@@ -48,7 +48,7 @@ class KeptPage:
 
     @classmethod
     def create(cls, folder: str, record: Record, executable: str) -> "KeptPage":
-        """In a new, empty folder."""
+        """Make a page's pipes and locks in `folder`, which is new and empty. Its browser is not started yet."""
         page = cls(folder, record, executable)
         with writing(folder):
             for name in (keeper.COMMANDS, keeper.REPLIES, keeper.BELL, keeper.SECRETS, LOG):
@@ -66,7 +66,7 @@ class KeptPage:
     def take(cls, entry: registry.Entry, deadline: float | None) -> "tuple[KeptPage, list[Secret]] | None":
         """The page, and the secrets that it was given. None if it has ended. Past the deadline, TimeoutError.
 
-        With no deadline, the keeper has the turn and lends it.
+        With no deadline the lock is not taken: the keeper holds it, and has started this call.
         """
         page = cls(entry.folder, entry.record, None)
         with ExitStack() as undo:
@@ -77,7 +77,7 @@ class KeptPage:
             record = read_record(entry.folder)
             with suppress(OSError):  # A pipe that no browser reads refuses to be opened.
                 page._open_pipes()
-                # One that may have writes to make lives until its keeper has seen to them.
+                # A page that had steps can still be taken after its expiry, so that its last writes are made.
                 is_kept = record and record.opened and (record.acted or not registry.has_expired(record))
                 secrets = page.secrets.recall() if is_kept else None
                 if record and secrets is not None:
@@ -88,11 +88,11 @@ class KeptPage:
         return None
 
     def amend(self, **fields: Any) -> None:
-        """Written when the turn starts, so a call that is refused leaves the page as it was."""
+        """Change the record in memory only. `start` writes it, so a refused call leaves the page as it was."""
         self.record = self.record._replace(**fields)
 
     def start(self) -> None:
-        """From here on, a kill is made good by the keeper. The page catches up while the call loads trio."""
+        """Start the browser, or wake it while trio loads. If the call is killed from here on, the keeper takes over."""
         self._write(expires=None, handed_over=False, next_id=(self.found.next_id + IDS_A_CALL) % IDS + 1)
         if self._executable:
             self._spawn(self._executable)
@@ -108,7 +108,7 @@ class KeptPage:
             os.killpg(self.record.group, signal.SIGCONT)
 
     def stop(self) -> None:
-        """The turn lasts until `release`, so that the call's journal line precedes the next call's."""
+        """End the page unless it is to be kept. The turn lasts until `release`, so journal lines keep their order."""
         if not (self.worth_keeping and self.record.seconds):
             self.worth_keeping = False
             registry.end(registry.Entry(self.folder, self.record))

@@ -20,7 +20,7 @@ class Record(NamedTuple):
     namespace: str | None = None  # The PID namespace in which that number holds.
     seconds: int = 0  # How long it waits after a call.
     expires: float | None = None  # Since the epoch. None while a call has the page.
-    next_id: int = 1  # No command that may still be answered has this id, or a later one.
+    next_id: int = 1  # Above the id of every command whose reply may still be in the pipe.
     opened: bool = False  # A first call that is killed before this leaves a blank browser, which is no page.
     handed_over: bool = False  # The last call ended in order, so its protocol sessions can be used again.
     product: str = ""

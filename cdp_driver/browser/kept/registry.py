@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 
 @contextmanager
 def living_pages(root: str) -> Iterator[dict[str, Entry]]:
-    """By name. No page is added during the block. What a dead browser has left is removed first."""
+    """The pages by name, once dead browsers' folders are removed. No other call adds a page during the block."""
     with writing(root):
         lock = os.open(os.path.join(root, LOCK), os.O_RDONLY | os.O_CREAT, 0o600)
     try:
@@ -38,7 +38,7 @@ def living_pages(root: str) -> Iterator[dict[str, Entry]]:
             if lives and record:
                 pages[record.name] = Entry(folder, record)
                 continue
-            # Whichever of a page's processes ends first, another removes its folder. So here all ended at once.
+            # If one of a page's processes ends, another removes the folder. It is still here, so all were killed.
             if record and record.expires and not has_expired(record):
                 _note_killed(root, [*killed_pages(root), record.name])
             remove(folder)
@@ -54,7 +54,7 @@ def killed_pages(root: str) -> list[str]:
 
 
 def forget_killed(root: str, name: str) -> None:
-    """Within `living_pages`, when a page of that name is opened."""
+    """Call it inside a `living_pages` block, when a page of that name is opened again."""
     names = killed_pages(root)
     if name in names:
         _note_killed(root, [other for other in names if other != name])
@@ -89,7 +89,10 @@ def can_signal(record: Record) -> bool:
 
 
 def _ask_to_end(folder: str, *, in_call: bool) -> None:
-    """Its keeper kills it on finding the record gone. It looks only between calls, so in one the browser is told."""
+    """End a page that we cannot signal: its keeper kills it on finding the record gone.
+
+    The keeper looks only between calls, so during a call the browser itself is told to close.
+    """
     with ExitStack() as stack:
         pipes = {}
         for name in (keeper.BELL, *([keeper.COMMANDS] if in_call else ())):

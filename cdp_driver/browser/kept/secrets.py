@@ -10,7 +10,7 @@ import orjson
 
 from cdp_driver.errors import Code, Failure
 
-Secret = tuple[str, str | None, str | None]  # As the redactor learns it.
+Secret = tuple[str, str | None, str | None]  # The redactor's `KnownSecret`: the value, its field's name, its user.
 START = b"[]\n"  # Always there, so an empty pipe shows that its content was lost.
 
 
@@ -23,7 +23,7 @@ class SecretPipe:
         os.write(self._pipe, START)
 
     def recall(self) -> list[Secret] | None:
-        """None if a call was killed in the instant between taking them out and putting them back."""
+        """Read the secrets and put them back in the pipe. None if an earlier call was killed between the two."""
         content = b""
         with suppress(BlockingIOError):
             content = os.read(self._pipe, 2**20)

@@ -12,7 +12,7 @@ import sys
 SOCKET = "warm"  # In a kept page's folder.
 GO = b"!"
 SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-MOST_DESCRIPTORS = 200  # One message carries 253.
+MOST_DESCRIPTORS = 200  # Linux passes at most 253 in one message.
 READY_SECONDS = 10  # A process that was started a moment ago is still importing, perhaps on a busy machine.
 # These are read once, when Python starts, so a fork cannot take them on.
 READ_AT_START = ("PYTHON", "LD_", "LC_", "LANG", "HOME")
@@ -82,6 +82,8 @@ def _is_inherited(number: int) -> bool:
 
 
 def _stand_in(link: _socket.socket, fork: int) -> None:
+    """Tell the fork to begin, pass our signals on to it, and exit with its code."""
+
     def pass_on(number: int, _: object) -> None:
         try:  # noqa: SIM105  `contextlib` would be one more import.
             os.kill(fork, number)

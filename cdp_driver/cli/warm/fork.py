@@ -9,7 +9,7 @@ import struct
 import sys
 import time
 
-from cdp_driver.browser.process import moved_up
+from cdp_driver.browser.process import move_descriptor
 from cdp_driver.cli.invoke import invoke
 from cdp_driver.cli.warm.client import GO, MOST_DESCRIPTORS, READY_SECONDS, installation
 from cdp_driver.run.interrupts import Interrupts
@@ -18,7 +18,7 @@ PRIVILEGES = ("Uid", "Gid", "Groups", "Cap", "NoNewPrivs", "Seccomp", "Cpus_allo
 
 
 def run_call(link: socket.socket) -> None:
-    """If it returns before the word to begin, the command runs the call itself."""
+    """Returning before GO declines the call, which the command then runs by itself."""
     os.setsid()  # The call may end the page, and the warm process with it.
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     caller, _, _ = struct.unpack("3I", link.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
@@ -37,7 +37,7 @@ def run_call(link: socket.socket) -> None:
     os.environb.update(environment)
     time.tzset()
     own_link, lifeline, *descriptors = (
-        moved_up(one, max(numbers) + 1) for one in (link.detach(), lifeline, *descriptors)
+        move_descriptor(one, max(numbers) + 1) for one in (link.detach(), lifeline, *descriptors)
     )
     for descriptor, number in zip(descriptors, numbers, strict=True):
         os.dup2(descriptor, number)

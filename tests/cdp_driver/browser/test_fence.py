@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cdp_driver.browser.fence import others
+from cdp_driver.browser.fence import forbidden_patterns
 from cdp_driver.config.hosts import AllowedHosts, allowed_hosts
 from cdp_driver.errors import Failure
 from tests.support.chromiums import on_both
@@ -158,4 +158,4 @@ NAMES = st.from_regex(r"[ab]{1,2}(\.[ab]{1,2}){0,2}", fullmatch=True)
 @given(st.lists(st.tuples(st.sampled_from(["", "*."]), NAMES).map("".join), max_size=4), NAMES)
 def test_a_host_goes_round_the_proxy_exactly_if_it_is_not_allowed(patterns, host):
     hosts = AllowedHosts.parse(patterns, "")
-    assert any(fnmatchcase(host, pattern) for pattern in others(hosts)) != hosts.covers(host)
+    assert any(fnmatchcase(host, pattern) for pattern in forbidden_patterns(hosts)) != hosts.covers(host)
