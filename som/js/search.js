@@ -13,6 +13,7 @@ dw.search = (() => {
   const LONGEST = 80;
   const MANY_FITS = 50;
   const NOWHERE = box(0, 0, 0, 0);
+  const TEXT = "#text"; // In place of a role: plain text is meant, and no control.
 
   /** @typedef {{el: Element, boxed: boolean, frame?: string, inert?: boolean}} Control */
 
@@ -29,21 +30,9 @@ dw.search = (() => {
     );
   }
 
-  /** A reader leaves out a label's closing "*" or ":", the count in a link, and all but the first texts of a clickable row. @param {Element} el @param {string} wanted */
-  function isCalledForShort(el, wanted) {
-    const rest = wanted && nameOf(el).startsWith(wanted) ? nameOf(el).slice(wanted.length) : "";
-    if (!rest || /^[\s*:]+$/.test(rest)) return rest !== "";
-    const role = dw.roles.role(describedBy(el));
-    if (!/^(generic|row|listitem|treeitem|option)$/.test(role) && !(/^(link|tab)$/.test(role) && /^ \d+$/.test(rest)))
-      return false;
-    // What follows must be a text of its own: "Order" is not "Order 17".
-    const texts = dw.pieces.read([el], () => false, { most: 8 });
-    return texts.some((_, n) => normal(dw.context.spelled(texts.slice(0, n + 1))) === wanted);
-  }
-
   /** A style may draw "Save" as "SAVE", and both are its name. @param {Element} el @param {string} wanted */
   function hasName(el, wanted) {
-    if (isWhole(nameOf(el), wanted) || isCalledForShort(el, wanted)) return true;
+    if (isWhole(nameOf(el), wanted)) return true;
     if (!isWhole(nameOf(el).toUpperCase(), wanted.toUpperCase())) return false;
     const sources = [el, ...el.querySelectorAll("*"), ...dw.dom.labelsOf(el)];
     return sources.some((source) => styleOf(source).textTransform !== "none");
@@ -53,9 +42,11 @@ dw.search = (() => {
   function testsOf({ role, name, context, exact = false }) {
     const wanted = name === null ? null : normal(name);
     const phrases = dw.titles.phrasesOf(context ?? "");
+    /** @param {Element} el */
+    const isCalled = (el) => wanted === null || hasName(el, wanted) || dw.aliases.fits(el, nameOf(el), wanted);
     return {
       /** @param {Element} el */
-      called: (el) => (role === null || hasRole(el, role.toLowerCase())) && (wanted === null || hasName(el, wanted)),
+      called: (el) => (role === null || hasRole(el, role.toLowerCase())) && isCalled(el),
       /** @param {Element} el */
       placed: (el) => dw.titles.fit(el, phrases, exact),
     };
@@ -120,11 +111,11 @@ dw.search = (() => {
       // A row that can be clicked begins with the name of its own link.
       const holdsAnother = isCut && index + 1 < all.length && contains(el, elements[index + 1]);
       const isNamed = wording.name === null && nameOf(el) !== "";
-      const isShortened = isCalledForShort(el, normal(wording.name ?? ""));
+      const isAlias = wording.name !== null && !hasName(el, normal(wording.name));
       const flaws = [
         isBehind(control),
         !isLiteral,
-        isShortened,
+        isAlias,
         !listed.has(el),
         mentioned,
         placed(el) === "place",
@@ -134,6 +125,19 @@ dw.search = (() => {
       ];
       return { key: hold(el), mentioned, flaws: flaws.map(Number).join("") };
     });
+  }
+
+  /** The elements that show the name as one whole text, for a step that needs no control. @param {Wording} wording @param {object} era */
+  function showing(wording, era) {
+    const [wanted, { placed }] = [normal(wording.name ?? ""), testsOf(wording)];
+    /** @type {Set<Element>} */
+    const holders = new Set();
+    dw.dom.eachText(document.documentElement, (/** @type {Text} */ node) => {
+      if (isWhole(normal(node.data), wanted)) holders.add(dw.dom.parentOf(node));
+    });
+    return [...holders]
+      .filter((el) => placed(el) && canBeSeen({ el, boxed: true }, era))
+      .map((el) => ({ key: hold(el), mentioned: false, flaws: `${Number(dw.modals.isBehind(el))}` }));
   }
 
   /** What a modal has made inert is looked at too, so that it can be said to be covered, not gone. */
@@ -153,7 +157,9 @@ dw.search = (() => {
     const controls = all.filter(({ frame }) => !frame);
     const frames = all.filter((control) => control.frame && canBeSeen(control, era));
     return {
-      fits: wordings.map((wording) => fitting(controls, wording, era)),
+      fits: wordings.map((wording) =>
+        wording.role === TEXT ? showing(wording, era) : fitting(controls, wording, era),
+      ),
       frames: frames.map((control) => ({ id: control.frame, behind: isBehind(control) })),
     };
   }

@@ -25,6 +25,8 @@ FIELDS = "<div role=region aria-label=Editor><p><input truth=bare><p><input plac
 TICK = "<li><input type=checkbox name=pick truth='{0}'> <b>{0}</b>"
 MENU = "<nav><p>Plan</p><button>Issues</button><p>Later<p>Soon<p>Now</p><button truth=epics>Epics</button>"
 CARD = "<div onclick=0 style=cursor:pointer truth=row><p><{0}>Zhao, Helen</a></b><p>1953</div>"
+CAPTIONED = """<div><span>Spacing</span><div><input id=list-gap truth=spacing> px</div></div>
+    <div><label>URL</label><input placeholder=https:// truth=url></div>"""
 FAR = "<p style=height:2000px></p>"
 # The page, a name, and the controls that it means. A "?" marks one whose record only mentions the words.
 MEANINGS = {
@@ -53,6 +55,22 @@ MEANINGS = {
     "no name by its first word": ("<a href=/>Order 17</a><button><b>Order</b> <b>all</b></button>", Name("Order"), []),
     "a required mark": ("<label>Name * <input truth=name></label>", Name("Name"), ["name"]),
     "the whole name first": ("<button>Name:</button><button truth=whole>Name</button>", Name("Name"), ["whole"]),
+    "signs at its ends": ("<button truth=add>+ Add tag ▾</button>", Name("Add tag"), ["add"]),
+    "no number without its sign": ("<button>- 5</button><button>5 %</button>", Name("5"), []),
+    "a row after its badge": (CARD.format("i>ZH</i> <b"), Name("Zhao, Helen"), ["row"]),
+    "no row by a later text": (CARD.format("b"), Name("1953"), []),
+    "a field by its caption": (CAPTIONED, Name("Spacing"), ["spacing"]),
+    "a caption beside a placeholder": (CAPTIONED, Name("URL"), ["url"]),
+    "no field by what follows it": (CAPTIONED, Name("px"), []),
+    "no field by its neighbour's caption": ("<p><input><b>Name</b><br><input><b>City</b>", Name("Name"), []),
+    "no button by its caption": ("<p><b>Report</b> <button class=fa-trash></button>", Name("Report"), []),
+    "a label beats a caption": (CAPTIONED + "<label>URL <input truth=own></label>", Name("URL"), ["own"]),
+    "a hint as it is printed": (CAPTIONED, Name("@list gap"), ["spacing"]),
+    "a nameless control by its role": (
+        f"<ul>{TICK.format('Ada')}{TICK.format('Bo')}",
+        Name("checkbox", None, "Bo"),
+        ["Bo"],
+    ),
     "one address twice": (f"<a href=/a truth=top>Help</a>{FAR}<a href=/a>Help</a>", Name("Help"), ["top"]),
 }
 # The rows at the recording, of which the last is used; the context that is kept; other rows; what a replay reaches.
@@ -118,3 +136,11 @@ def test_a_row_is_hovered_for_its_control_and_a_mention_is_a_reason(diwall, site
     done = diwall.act(url, *steps, do("cliquer", cible="Delete", timeout_ms=3_600_000)).failed("element_ambigu")
     assert site.told == ["Chat", "Notes"]
     assert ['only mentions "Order 42"' in reason for reason in done["etat"]["raisons"]] == [True]
+
+
+def test_plain_text_is_a_target_for_a_step_that_needs_no_control(diwall, site):
+    url = site.page(f"""<p onmouseenter="tell('tip')">Details</p>{FAR}<h2>Totals</h2>{FAR}""")
+    in_view = do("evaluer", script="document.querySelector('h2').getBoundingClientRect().top < innerHeight")
+    steps = do("survoler", cible="Details"), do("defiler", cible="Totals"), in_view
+    done = diwall.act(url, *steps, do("cliquer", cible="Totals", timeout_ms=1)).failed("element_introuvable")
+    assert (site.told[0], done.values, done["index_action"]) == ("tip", [True], 3)
