@@ -21,6 +21,7 @@ class Pending(NamedTuple):
     rounds: int = 0  # How often it has come back without being asked.
     concerns: bool = False  # If a step leaves it unfinished, that is a reason.
     rings: bool = False  # An event tells of its end, so there is no need to look at every frame.
+    skip: Callable[[], object] | None = None  # Brings its end forward. Used only while nothing else holds the wait.
 
 
 # It is given the time at which the last look began, and must change nothing.
@@ -59,5 +60,8 @@ async def see_through(
         if not holding and (pending or not calm_looks_due):
             noise.learn(one.key for one in pending if one.key)
             return pending
+        if all(one.skip for one in holding):
+            for skip in filter(None, (one.skip for one in holding)):
+                skip()
         if any(one.rings for one in holding):
             await bell.wait(POLL)

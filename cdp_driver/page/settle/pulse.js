@@ -113,22 +113,31 @@ dw.pulse = (() => {
     return opacities[0] === 0 && opacities.at(-1) === 0;
   }
 
-  /** @param {Animation} animation */
-  function isPassing(animation) {
+  /** For how many ms more an animation is waited for. @param {Animation} animation */
+  function timeLeft(animation) {
     const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
-    if (animation.playState !== "running" || !effect?.target) return false;
+    if (animation.playState !== "running" || !effect?.target || current().earlierAnimations.has(animation)) return 0;
     const { target, pseudoElement } = effect;
     const [time, end] = [Number(animation.currentTime), Number(effect.getComputedTiming().endTime)];
-    if (end === Infinity) return false;
+    if (end === Infinity) return 0;
     const inNotice = dw.dom.closest(target, (/** @type {Element} */ el) => notices.has(el));
-    if (inNotice || (target.textContent && comesAndGoes(effect))) return time < ENTRANCE;
-    if (end - time > LONGEST_ANIMATION) return false;
+    if (inNotice || (target.textContent && comesAndGoes(effect))) return Math.min(end, ENTRANCE) - time;
+    if (end - time > LONGEST_ANIMATION) return 0;
     // The slow fading of a ripple holds nothing and hinders nothing.
-    if (end > 1000 && !pseudoElement && !target.firstChild && dw.dom.styleOf(target).pointerEvents === "none") {
-      return false;
-    }
+    if (end > 1000 && !pseudoElement && !target.firstChild && dw.dom.styleOf(target).pointerEvents === "none") return 0;
     // The pointer alone starts many colour transitions. They matter only once something has happened.
-    return current().changed || !(animation instanceof CSSTransition && PAINT_ONLY.test(animation.transitionProperty));
+    const onlyPaints = animation instanceof CSSTransition && PAINT_ONLY.test(animation.transitionProperty);
+    return current().changed || !onlyPaints ? end - time : 0;
+  }
+
+  const awaitedAnimations = () => animations().filter((animation) => timeLeft(animation) > 0);
+
+  /** Moves them all on until the first one ends, so that they end in their order. @param {number} most In ms. */
+  function skipAhead(most) {
+    const awaited = awaitedAnimations();
+    const skipped = Math.min(...awaited.map(timeLeft));
+    if (skipped > most || awaited.some(({ playbackRate }) => playbackRate !== 1)) return;
+    for (const animation of awaited) animation.currentTime = Number(animation.currentTime) + Math.ceil(skipped);
   }
 
   /**
@@ -138,11 +147,11 @@ dw.pulse = (() => {
   function take(arrived, awaited) {
     const taken = current();
     record(observer.takeRecords());
-    const { toggled, entered, earlierAnimations } = taken;
+    const { toggled, entered } = taken;
     const changes = [...taken.changes];
     taken.changes.clear();
     taken.entered = false;
-    const moving = animations().some((animation) => !earlierAnimations.has(animation) && isPassing(animation));
+    const moving = awaitedAnimations().length > 0;
     const shows = arrived && window === top ? dw.loading.shows(awaited) : "content";
     const scripted = shows !== "content" && Boolean(document.querySelector("script[src], script[type=module]"));
     const download = Boolean(taken.download && !taken.download.defaultPrevented);
@@ -184,5 +193,5 @@ dw.pulse = (() => {
     notices.add(el);
   }
 
-  return { begin, current, end, filling, finishAnimations, isOurs, markNotice, passFrame, take, CHANGES };
+  return { begin, current, end, filling, finishAnimations, isOurs, markNotice, passFrame, skipAhead, take, CHANGES };
 })();

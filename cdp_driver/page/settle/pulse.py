@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
 from typing import Literal, NamedTuple, TypedDict, TypeVar
 
 import trio
@@ -98,7 +99,7 @@ def pending(samples: list[Sample], debounce: float, last_traffic: float) -> Iter
             yield Pending(SILENT, key=_key(SILENT, frame))
             continue
         if activity["moving"]:
-            yield Pending("an animation was running")
+            yield Pending("an animation was running", skip=partial(_skip_ahead, frame))
         for delay, rounds in timers:
             if delay <= (MOMENT if rounds else debounce) * 1000:  # A debounce does not come round again.
                 yield Pending("it kept setting timers", rounds=rounds)
@@ -106,6 +107,12 @@ def pending(samples: list[Sample], debounce: float, last_traffic: float) -> Iter
         if activity["shows"] != "content" and (expected or activity["scripted"]):
             firm, until = expected or activity["shows"] == "placeholder", last_traffic + PATIENCE
             yield Pending("it had nothing to show", until, firm=firm, key=_key("drawing", frame), rings=True)
+
+
+def _skip_ahead(frame: Frame) -> None:
+    """By a moment at most: a timer that is due within that would hold the wait itself, so none is overtaken."""
+    if frame.own_world:
+        frame.own_world.start("pulse.skipAhead", MOMENT * 1000)
 
 
 def _key(what: str, frame: Frame) -> str:

@@ -50,6 +50,16 @@ def test_debounces_requests_and_transitions(diwall, site):
     assert result["etat"]["raisons"] == []
 
 
+def test_a_transition_is_skipped_ahead_but_overtakes_no_timer(diwall, site):
+    url = site.page("""<button>Go</button><p id=out></p><p id=slow style="transition:opacity .45s">Slow</p>
+        <p id=quick style="transition:opacity .4s">Quick</p><script>
+        const say = (word) => out.append(word + ' ');
+        ontransitionend = ({target}) => say(target.id);
+        document.querySelector('button').onclick = () => {
+          slow.style.opacity = quick.style.opacity = 0.5; setTimeout(say, 100, 'timer') }</script>""")
+    assert diwall.act(url, click("button"), SHOWN).ok().values[0].split() == ["timer", "quick", "slow"]
+
+
 def test_a_slow_write_is_not_cut_short(diwall, site):
     site.serve("/save", slow(site, 5.5, "saved"))
     url = site.page("""<button id=out
