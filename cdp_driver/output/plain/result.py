@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from operator import eq
 
 from cdp_driver.errors import Json
 from cdp_driver.output.outcome import Outcome
@@ -20,6 +22,7 @@ FILES = {"session": "session", "enregistrement": "recording", "pdf": "pdf", "har
 IMAGES = ("capture", "capture_som")
 ERRORS = {"erreurs_js": "the page threw", "erreurs_console": "the page logged"}
 LISTED_ERRORS = 3
+FEWEST_SHARED = 4  # Fewer lines are shorter than the words that would stand for them.
 # A quotation is passed over, since it is the page's.
 ACTION = re.compile(r'"(?:[^"\\]|\\.)*"|\b[Aa]ction (\d+)\b')
 
@@ -45,6 +48,7 @@ class _Writer:
         same_page = self._news and self._news.same_url and not self._news.whole
         self._only_closes = bool(kept and not kept["expire"] and same_page and not labels and "vue" not in result)
         self._answers: set[str] = set()  # Those of the writes that went well, which are said once.
+        self._last_read: list[str] = []
         self._origin = "/".join(self._keys.get("url_courante", "").split("/")[:3])
 
     def lines(self) -> Iterator[str]:
@@ -82,14 +86,22 @@ class _Writer:
         for position, (label, step) in enumerate(zip(self._labels, done, strict=False)):
             is_stopped = sent and position == len(done) - 1
             title = f"stopped at {label} (it {sent})" if is_stopped else label
-            yield from step_lines(
-                title, self._without_repeats(step), self._origin, should_show=label.split()[0] in CLICKS
-            )
+            verb = label.split()[0]
+            step = self._without_same_start(step) if verb == "read" and "vue" in step else step
+            yield from step_lines(title, self._without_repeats(step), self._origin, should_show=verb in CLICKS)
             if value := values.get(position):
                 yield from value_lines(value.get("valeur"))
                 yield from whole_in_file(value, "valeur")
         if has_page and (left := self._labels[len(done) :]):
             yield "not done: " + " | ".join(left[:10]) + (f" | and {len(left) - 10} more" if len(left) > 10 else "")
+
+    def _without_same_start(self, step: Json) -> Json:
+        """The pages of one site begin with the same menus, which one result need not print twice."""
+        earlier, self._last_read = self._last_read, step["vue"].split("\n")
+        shared = sum(takewhile(bool, map(eq, earlier, self._last_read)))
+        if shared < FEWEST_SHARED:
+            return step
+        return step | {"same_start": shared, "vue": "\n".join(self._last_read[shared:])}
 
     def _without_repeats(self, step: Json) -> Json:
         requests = [dict(request) for request in step.get("requetes", ())]

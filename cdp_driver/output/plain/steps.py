@@ -1,6 +1,7 @@
 """One line for each step: what it hit, its writes, and what the page announced. What it read follows."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from cdp_driver.errors import Json
 from cdp_driver.output.plain.lines import as_json, page_lines, page_row, value_lines, whole_in_file
@@ -20,6 +21,7 @@ FACTS = {
     "elements_masques": "hid {}",
     "max_atteint": "stopped at its most rows: --max N gives more",
     "attente_abandonnee": "gave up waiting: {}",
+    "same_start": "its first {} lines are those of the last read",
 }
 SHOWN = ("vue", "colonnes", "lignes", "som_texte", "elements_som", "resultat")
 ANSWER = 120  # Characters of the answer to a write that went well. --json has more.
@@ -46,7 +48,9 @@ def _facts(label: str, step: Json, origin: str, *, should_show: bool) -> Iterato
         yield " to ".join(hits)
     if cover := step.pop("couvert_par", None):
         yield f"covered by {control(cover)}"
-    yield from (_request(request, origin) for request in step.pop("requetes", ()))
+    for request, alike in groupby(_request(one, origin) for one in step.pop("requetes", ())):
+        count = len(list(alike))
+        yield request if count == 1 else f"{request} ({count} times)"
     effects = step.pop("effets", [])
     yield from (EFFECTS[effect] for effect in effects if effect in EFFECTS)
     if should_show and effects == ["aucun"] and "champs_invalides" not in step:

@@ -82,3 +82,17 @@ def test_what_tells_nothing_is_left_out():
     assert told == ["ok", 'back: PUT /state 200 answered "ok"', "back: PUT /state 200", "find x", "  x"]
     ended = {"page_gardee": {"nom": "work", "expire": None}}
     assert lines([], news, ended, capture_som="a.png") == ["ok", "closed work"]
+
+
+def test_what_a_result_has_just_said_is_not_said_again():
+    write = {"methode": "PUT", "url": "http://localhost:8000/state", "statut": 200}
+    menu = "Shop\n[1 link Orders]\n[2 link Stock]\n[3 link Help]\n"
+    steps = [{"vue": f"{menu}# Orders"}, {"requetes": [write] * 3}, {"vue": f"{menu}# Stock"}, {"vue": "Shop\nGone"}]
+    assert lines(["read", "click 2", "read", "read"], etapes=steps)[7:13] == [
+        "click 2: PUT /state 200 (3 times)",
+        "read: its first 4 lines are those of the last read",
+        "  # Stock",
+        "read",
+        "  Shop",
+        "  Gone",
+    ]
