@@ -7,7 +7,7 @@ from cdp_driver.page.tab import Tab
 NEARLY_EMPTY = 600  # Characters. A challenge says little; an article about challenges says much.
 CHALLENGE_HEADERS = {"cf-mitigated": "challenge", "x-amzn-waf-action": "", "x-vercel-mitigated": "", "x-dd-b": ""}
 # Phrases that address the visitor. A vendor's name, or the word captcha, is no challenge.
-CHALLENGE = (
+PHRASES = (
     r"just a moment|checking (if the site connection|your browser)[\w .]{0,40}|attention required|access denied"
     r"|(verify(ing)?|confirm|prove) (that )?you(['’]re| are) (a |not a )?(human|robot)|are you a (ro)?bot"
     r"|human verification|unusual traffic|(?<!\w )request (blocked|rejected|unsuccessful)|you have been blocked"
@@ -15,7 +15,10 @@ CHALLENGE = (
     r"|pardon our interruption|ddos[- ](guard|protection by)|(complete|solve) the (captcha|security check)"
     r"|enable javascript and cookies to continue|accès refusé|zugriff verweigert|acceso denegado"
 )
-TITLE = rf"\W*(please )?({CHALLENGE}|captcha|(ro)?bot (check|verification))\W*"
+# Compiled here, while the browser starts: at the look, it would hold the capture up.
+CHALLENGE = re.compile(PHRASES, re.IGNORECASE)
+TITLE = re.compile(rf"\W*(please )?({PHRASES}|captcha|(ro)?bot (check|verification))\W*", re.IGNORECASE)
+TITLE_PARTS = re.compile(r" [|·:–—-] ")
 
 
 class Firewall:
@@ -42,8 +45,8 @@ class Firewall:
 
 def _challenge_in(title: str, text: str) -> str | None:
     # On a full page, the words must be what the title says, not a part of a headline.
-    for part in re.split(r" [|·:–—-] ", title):
-        if found := re.fullmatch(TITLE, part, re.IGNORECASE):
+    for part in TITLE_PARTS.split(title):
+        if found := TITLE.fullmatch(part):
             return found[2]
-    found = re.search(CHALLENGE, f"{title}\n{text}", re.IGNORECASE) if text else None
+    found = CHALLENGE.search(f"{title}\n{text}") if text else None
     return found[0] if found else None

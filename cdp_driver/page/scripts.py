@@ -34,5 +34,5 @@ def bundle(module: str, loaded: set[str]) -> str:
     if module in loaded:
         return ""
     loaded.add(module)
-    used = dict.fromkeys(re.findall(r"\bdw\.(\w+)", source(module)))
+    used = dict.fromkeys(re.findall(r"dw\.(\w+)", source(module)))
     return "".join(bundle(other, loaded) for other in used) + f"if (!dw.{module}) {{\n{source(module)}}}\n"

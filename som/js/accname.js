@@ -59,18 +59,15 @@ dw.accname = (() => {
     return !drawn || el.closest("[aria-hidden=true]") !== null;
   }
 
-  // The text of `::before` or `::after`, or its alternative. The glyphs of an icon font are no text.
+  // The text of `::before` or `::after`, or its alternative.
   /** @param {Element} el @param {string} pseudo */
   function generated(el, pseudo) {
     const style = getComputedStyle(el, pseudo);
     if (!style.content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
-    /** @type {string[]} */
-    const tokens = style.content.match(/\w+\((?:"(?:\\.|[^"\\])*"|[^)])*\)|"(?:\\.|[^"\\])*"|\//g) ?? [];
-    const slash = tokens.indexOf("/");
-    const strings = tokens.slice(slash + 1).filter((token) => token.startsWith('"'));
-    const escaped = strings.map((token) => token.slice(1, -1)).join("");
-    const text = escaped.replace(/\\[0-9a-f]+ ?|\\(.)/g, (_, plain) => plain ?? " ").replace(/\p{Co}/gu, "");
-    return text && (slash >= 0 || style.display !== "inline") ? ` ${text} ` : text;
+    const { drawn, alternative } = dw.content.parse(style.content);
+    const strings = (alternative ?? drawn).filter((/** @type {string} */ token) => token.startsWith('"'));
+    const text = strings.map(dw.content.textOf).join("");
+    return text && (alternative || style.display !== "inline") ? ` ${text} ` : text;
   }
 
   // What HTML or SVG itself calls an element, its labels aside.

@@ -58,13 +58,10 @@ dw.controls = (() => {
 
   // Selectors whose rule sets the pointer cursor: a computed style cannot tell that from an inherited one.
   function pointerSelectors(root) {
-    const collect = (rules) => [...rules].flatMap((rule) => [
-      ...(rule.style?.cursor === "pointer" && rule.selectorText && !rule.selectorText.includes("*") ? [rule.selectorText] : []),
-      ...(rule.cssRules && !rule.selectorText ? collect(rule.cssRules) : []),
-    ]);
-    return [...root.styleSheets, ...root.adoptedStyleSheets].flatMap((sheet) => {
+    return dw.sheets.of(root).flatMap((sheet) => {
       try {
-        return collect(sheet.cssRules);
+        const rules = dw.sheets.setting(sheet, "cursor").filter(({ value, nested }) => value === "pointer" && !nested);
+        return rules.map(({ selector }) => selector).filter((selector) => selector && !selector.includes("*"));
       } catch {
         return []; // Another origin's sheet.
       }

@@ -5,6 +5,7 @@ dw.dom = (() => {
   const keys = new WeakMap();
   const held = [];
   let anyClosed = false;
+  let overlay = null;
   const UNRENDERED = new Set(["script", "style", "noscript", "template", "head", "title", "desc", "defs"]);
 
   // A form answers to the names of its fields first, and a field may be called "matches" or "parentElement".
@@ -14,7 +15,9 @@ dw.dom = (() => {
     .map(([type, name]) => unbound(Object.getOwnPropertyDescriptor(type.prototype, name).get));
 
   const shadowOf = (el) => el.shadowRoot ?? (anyClosed ? closedRoots.get(el) : undefined);
-  const styleOf = (el) => getComputedStyle(el);
+  // A computed style is live, so one for each element will do.
+  const styles = new WeakMap();
+  const styleOf = (el) => styles.get(el) ?? styles.set(el, getComputedStyle(el)).get(el);
   const squeeze = (text) => text ? text.replace(/[\s\u200b]+/g, " ").trim() : "";
   // A Unicode class takes a millisecond to compile, so it is kept for the texts that need it.
   const isWordy = (text) => /[a-z\d]/i.test(text) || (/[^\s!-~]/.test(text) && /[\p{L}\p{N}]/u.test(text));
@@ -23,10 +26,13 @@ dw.dom = (() => {
   function fleeting(compute) {
     let answers = null;
     return (key) => {
-      if (!answers) queueMicrotask(() => (answers = null));
-      answers ??= new Map();
-      if (!answers.has(key)) answers.set(key, compute(key));
-      return answers.get(key);
+      if (!answers) {
+        answers = new Map();
+        queueMicrotask(() => (answers = null));
+      }
+      let answer = answers.get(key);
+      if (answer === undefined && !answers.has(key)) answers.set(key, (answer = compute(key)));
+      return answer;
     };
   }
 
@@ -135,6 +141,8 @@ dw.dom = (() => {
     // Only the protocol can see these two, so the driver hands them in.
     adoptRoot: (root) => void (closedRoots.set(root.host, root), (anyClosed = true)),
     adoptFrame: (owner, id) => (frameIds.set(owner, id), hold(owner)),
-    closedRootCount: () => roots().filter((root) => root.mode === "closed").length,
+    // The overlay has a closed root too, which is counted but never entered.
+    noteOverlay: (host) => void (overlay = host),
+    closedRootCount: () => roots().filter((root) => root.mode === "closed").length + Number(overlay?.isConnected ?? false),
   };
 })();

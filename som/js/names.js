@@ -18,13 +18,13 @@ dw.names = (() => {
   }
 
   // The browser's name, else the visible text. What is no widget, such as a card, goes by its text before its tooltip.
-  function name(el) {
+  const name = dw.dom.fleeting((el) => {
     const takesText = isField(el) || isEditor(el);
     const widget = takesText || takesNameFromContent(el) || holdsValue(el);
     const text = (widget ? dw.accname.name(el) : statedName(el) || ownContent(el) || hintedName(el)) ||
       squeeze(el.getAttribute("data-placeholder")) || (takesText ? "" : content(el) || content(el, { decorative: true }));
     return text.slice(0, LONGEST);
-  }
+  });
 
   // The name, for all the controls of a page: most hold one text and nothing else, and then no style need be asked.
   function plainName(el) {

@@ -150,6 +150,7 @@ dw.overlay = (() => {
     HEIGHT = 13 * unit;
     const marks = arrange(boxes, area);
     host = document.createElementNS(XHTML, "diwall-marks");
+    dw.dom.noteOverlay(host);
     host.style.cssText = "all:initial!important;display:contents!important";
     // A popover lies in the top layer, above dialogs; in a shadow root the page's styles cannot reach it.
     const origin = { left: -scrollX, top: -scrollY };

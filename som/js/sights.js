@@ -44,7 +44,7 @@ dw.sights = (() => {
     const innermost = [...document.querySelectorAll(":hover")].at(-1);
     const hasOtherControls = (/** @type {Element} */ node) =>
       dw.rows.controlsIn(node).some((el) => !matches(el, ":hover"));
-    return innermost && lineage(innermost).find((node) => dw.rows.isListed(node) && hasOtherControls(node));
+    return innermost && lineage(innermost).find((node) => dw.listings.isListed(node) && hasOtherControls(node));
   });
   // A row may show its buttons in place of its date while the pointer is on it, so their texts are told from the rest.
   /** @param {RecordPiece[]} pieces @param {Element | undefined} row */

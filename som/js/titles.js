@@ -105,7 +105,7 @@ dw.titles = (() => {
   function isTitleOfRow(el, context) {
     const first = normal(dw.pieces.firstText(el)?.data ?? "");
     const begins = (/** @type {string} */ phrase) => hasWords(first, phrase) || hasWords(phrase, first, 1);
-    return first !== "" && phrasesOf(context).some(begins) && dw.rows.isListed(el);
+    return first !== "" && phrasesOf(context).some(begins) && dw.listings.isListed(el);
   }
 
   // Recordings
@@ -120,7 +120,7 @@ dw.titles = (() => {
 
   /** The choices of texts that set a row apart from the others of its list, the sturdiest first. @param {PageRecord} row @param {RecordPiece[]} texts */
   function setApart(row, texts) {
-    const all = row.nodes.length > 1 ? [] : dw.rows.like(row.element);
+    const all = row.nodes.length > 1 ? [] : dw.listings.like(row.element);
     const from = Math.max(0, all.indexOf(row.element) - COMPARED_ROWS / 2);
     const others = all.slice(from, from + COMPARED_ROWS).filter((other) => other !== row.element);
     const cells = others.flatMap((other) => [...byColumn(other, dw.records.textsOf({ ...row, nodes: [other] }, null))]);

@@ -12,6 +12,7 @@ from cdp_driver.config import limits
 from cdp_driver.errors import Code, Failure
 from cdp_driver.page.capture.screenshot import Extent, extent, scale_of, screenshot, secret_rects
 from cdp_driver.page.frame import Element
+from cdp_driver.page.settle.bounds import MOMENT
 from cdp_driver.tasks import task_group, within
 from som import marks
 from som.frames import Rect
@@ -104,21 +105,23 @@ class Camera:
                 await marks.prepare_overlay(self._tab, shown, self._view.area, zoomed=not self._view.clip)
         if not (found and shown):
             return taken
-        async with task_group() as nursery:
-            if meanwhile:
-                nursery.start_soon(meanwhile)
-            path = paths and self._save(paths.numbered, await self._numbered_picture())
+        if not paths and meanwhile:
+            await meanwhile()
+        path = paths and self._save(paths.numbered, await self._numbered_picture(meanwhile))
         controls = (NumberedControl(n, mark.facts, self.box(mark.rect)) for n, mark in shown.numbered().items())
         aside = frozenset(found.numbered()) - frozenset(shown.numbered())
         return taken._replace(numbered_path=path, controls=tuple(controls), out_of_scope=aside)
 
-    async def picture(self) -> bytes:
+    async def picture(self, meanwhile: Preparation | None = None) -> bytes:
         bound = self._context.options.capture_timeout_ms
-        with within(bound / 1000, "the capture (--screenshot-timeout)") if bound else nullcontext():
-            # Asked before and after, since the page may move while the image is taken.
-            rects = await self._secrets()
-            png = await screenshot(self._tab, self._view)
-            rects = _swept(rects, await self._secrets())
+        async with task_group() as nursery:
+            with within(bound / 1000, "the capture (--screenshot-timeout)") if bound else nullcontext():
+                # Asked before and after, since the page may move while the image is taken.
+                rects = await self._secrets()
+                if meanwhile:
+                    nursery.start_soon(self._once_drawn, meanwhile)
+                png = await screenshot(self._tab, self._view)
+                rects = _swept(rects, await self._secrets())
         self.scale = scale_of(png, self._view.area)
         if not rects:
             return png
@@ -127,6 +130,12 @@ class Camera:
         margin = 2 * max(1, self.scale)
         boxes = map(self.box, rects)
         return mask(png, [(x - margin, y - margin, w + 2 * margin, h + 2 * margin) for x, y, w, h in boxes])
+
+    async def _once_drawn(self, work: Preparation) -> None:
+        """Other processes make the image from the page's next frame. Work begun sooner would hold that frame up."""
+        with trio.move_on_after(MOMENT):  # Where scripts are forbidden, no callback ever runs.
+            await self._tab.main.call("activity.nextFrame")
+        await work()
 
     def _save(self, path: str, png: bytes) -> str:
         options = self._context.options
@@ -144,10 +153,10 @@ class Camera:
         redactor = self._redactor
         return await secret_rects(self._tab, self._tab.main, redactor.spans, redactor.holds) if redactor else []
 
-    async def _numbered_picture(self) -> bytes:
+    async def _numbered_picture(self, meanwhile: Preparation | None) -> bytes:
         try:
             await self._tab.main.call("overlay.show")
-            return await self.picture()
+            return await self.picture(meanwhile)
         finally:
             if world := self._tab.main.own_world:
                 world.start("overlay.erase")

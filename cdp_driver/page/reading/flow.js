@@ -193,7 +193,8 @@ dw.flow = (() => {
   function markItem({ el, marker }, lines) {
     const [first] = lines;
     const isPlain = lines.length > 1 && !first.bullet && !first.heading && !first.alone;
-    const isRow = () => (lines.length <= LONGEST_CARD || dw.dom.matches(el, dw.outline.ROWS)) && dw.rows.isListed(el);
+    const isRow = () =>
+      (lines.length <= LONGEST_CARD || dw.dom.matches(el, dw.outline.ROWS)) && dw.listings.isListed(el);
     if (!marker && !(isPlain && isRow())) return;
     if (marker && marker !== "-") first.tokens.unshift(`${marker} `);
     else first.bullet = true;

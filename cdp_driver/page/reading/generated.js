@@ -2,7 +2,6 @@
 dw.generated = (() => {
   const { eachChild, fleeting, styleOf } = dw.dom;
   const PSEUDO = /::?(before|after)\b/g;
-  const TOKENS = /[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)])*\)|"(?:\\.|[^"\\])*"|[\w-]+|\//g;
   const ROMAN = Object.entries({
     m: 1000,
     cm: 900,
@@ -19,17 +18,13 @@ dw.generated = (() => {
     i: 1,
   });
 
-  /** The selectors of what may have such text. It throws where the rules cannot tell. @param {CSSRuleList} rules @returns {string[]} */
-  function selectorsIn(rules, nested = false) {
+  /** The selectors of what may have such text. It throws where the rules cannot tell. @param {CSSStyleSheet} sheet @returns {string[]} */
+  function selectorsIn(sheet) {
     const found = [];
-    for (const rule of /** @type {Iterable<CSSStyleRule & CSSImportRule>} */ (rules)) {
-      const content = rule.style?.content;
-      if (content && !/^(none|normal|""|" ")$/.test(content)) {
-        if (nested || /:host|::slotted|::part/.test(rule.selectorText)) throw new RangeError(rule.selectorText);
-        if (rule.selectorText) found.push(rule.selectorText.replace(PSEUDO, ":where(*)"));
-      }
-      const inner = rule.cssRules ?? rule.styleSheet?.cssRules;
-      if (inner?.length) found.push(...selectorsIn(inner, nested || "selectorText" in rule || "start" in rule));
+    for (const { selector = "", value, nested } of dw.sheets.setting(sheet, "content")) {
+      if (/^(none|normal|""|" ")$/.test(value)) continue;
+      if (nested || /:host|::slotted|::part/.test(selector)) throw new RangeError(selector);
+      if (selector) found.push(selector.replace(PSEUDO, ":where(*)"));
     }
     return found;
   }
@@ -40,8 +35,7 @@ dw.generated = (() => {
     try {
       return new Set(
         dw.controls.roots().flatMap((/** @type {Document} */ root) => {
-          const sheets = [...root.styleSheets, ...root.adoptedStyleSheets];
-          const selectors = sheets.flatMap((sheet) => selectorsIn(sheet.cssRules));
+          const selectors = dw.sheets.of(root).flatMap(selectorsIn);
           return [...root.querySelectorAll(`:is(${["q", ...selectors].join()})`)];
         }),
       );
@@ -126,19 +120,16 @@ dw.generated = (() => {
     return seen;
   });
 
-  /** @param {string} literal */
-  const unquoted = (literal) => literal.slice(1, -1).replace(/\\[0-9a-f]+ ?|\\(.)/g, (_, plain) => plain ?? " ");
-
   /** @param {string} token @param {Element} el @param {string} pseudo */
   function spelled(token, el, pseudo) {
-    if (token.startsWith('"')) return unquoted(token);
+    if (token.startsWith('"')) return dw.content.textOf(token);
     if (/^(open|close)-quote$/.test(token)) return '"';
     const [, name, joint, type] = /^counters?\(([^,)]+)(?:, ("(?:\\.|[^"\\])*"))?(?:, ([\w-]+))?\)$/.exec(token) ?? [];
     if (!name) return "";
     const place = name === "list-item" && el.parentElement ? ordinals(el.parentElement).get(el) : undefined;
     const values = place === undefined ? (counted().get(el)?.[pseudo]?.get(name) ?? []) : [place];
     const shown = values.length ? values.slice(joint ? 0 : -1) : [0];
-    return shown.map((value) => numeral(value, type ?? "decimal")).join(joint ? unquoted(joint) : "");
+    return shown.map((value) => numeral(value, type ?? "decimal")).join(joint ? dw.content.textOf(joint) : "");
   }
 
   /** The glyphs of an icon font are no text, but their alternative is. @param {Element} el @param {string} pseudo */
@@ -146,17 +137,12 @@ dw.generated = (() => {
     const style = getComputedStyle(el, pseudo);
     if (/^(none|normal|"")$/.test(style.content) || style.display === "none") return "";
     if (style.visibility !== "visible" || style.opacity === "0" || style.fontSize === "0px") return "";
-    /** @type {string[]} */
-    const tokens = style.content.match(TOKENS) ?? [];
-    const slash = tokens.indexOf("/");
-    /** @param {string[]} some */
-    const read = (some) => some.map((token) => spelled(token, el, pseudo)).join("");
-    const drawn = read(slash < 0 ? tokens : tokens.slice(0, slash)).replace(
-      /[\ue000-\uf8ff\u200b]|[\u{f0000}-\u{10ffff}]/gu,
-      "",
-    );
-    const text = (slash < 0 ? "" : read(tokens.slice(slash + 1))) || drawn;
-    const isApart = style.display !== "inline" || text !== drawn || style.margin !== "0px" || style.padding !== "0px";
+    const { drawn, alternative = [] } = dw.content.parse(style.content);
+    /** @param {string[]} tokens */
+    const read = (tokens) => tokens.map((token) => spelled(token, el, pseudo)).join("");
+    const shown = read(drawn).replaceAll("\u200b", "");
+    const text = read(alternative) || shown;
+    const isApart = style.display !== "inline" || text !== shown || style.margin !== "0px" || style.padding !== "0px";
     return text && isApart ? ` ${text} ` : text;
   }
 
@@ -165,7 +151,7 @@ dw.generated = (() => {
     const type = style.listStyleType;
     if (type === "none" || type.startsWith("disclosure")) return "";
     if (/^(disc|circle|square)$/.test(type)) return "-";
-    const own = textOf(el, "::marker").trim() || (type.startsWith('"') ? unquoted(type).trim() : "");
+    const own = textOf(el, "::marker").trim() || (type.startsWith('"') ? dw.content.textOf(type).trim() : "");
     return own || `${numeral((el.parentElement && ordinals(el.parentElement).get(el)) ?? 1, type)}.`;
   }
 

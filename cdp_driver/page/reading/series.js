@@ -35,7 +35,7 @@ dw.series = (() => {
   /** The list around an element, else the main one. @param {number | null} key @returns {{address: SeriesAddress, size: number} | null} */
   function find(key) {
     /** @type {Element[]} */
-    const rows = key === null ? dw.rows.mainList() : dw.rows.listAround(element(key));
+    const rows = key === null ? dw.listings.mainList() : dw.listings.listAround(element(key));
     const inTable = rows.length > 0 && matches(rows[0], "tr, [role=row]");
     const table = inTable
       ? closest(rows[0], (/** @type {Element} */ el) => matches(el, TABLES))
