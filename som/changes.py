@@ -14,8 +14,11 @@ What = Literal["words", "digits", "key", "selection", "message"]
 SELECTION = ("selected", "styled")
 ROWS_READ = 100  # As in pieces.js.
 NOTHING = Piece("text", "", "", "")
-# Slots: of the key that stands for the document's address, of a control's text in a row, and of a time.
-ADDRESS, CONTROL, TIME, DATETIME = map(digest, ("<address>", "<control>", "<time>", "datetime"))
+# The slots of special pieces.
+ADDRESS = digest("<address>")  # The key that stands for the document's address.
+CONTROL = digest("<control>")  # The text of a control in a row.
+TIME = digest("<time>")  # The text of a <time>.
+DATETIME = digest("datetime")  # Its attribute, which is a key.
 
 
 class Change(NamedTuple):
@@ -38,6 +41,7 @@ class Change(NamedTuple):
 
     @property
     def spot(self) -> str:
+        """The same for each change of the same digits, as from "3 left" to "2 left" and then to "1 left"."""
         return digest(self.where, self.after, self.went.words)
 
 
@@ -46,14 +50,20 @@ def changes(old: Evidence, new: Evidence) -> list[Change]:
     near = in_rows(old, new)
     if not old.linked:
         near += _in_record(old, new)
-        said = {text for change in near for text in (change.went.text, change.came.text)}
-        near += [one for one in _elsewhere(old, new) if not {one.went.text, one.came.text} <= said]
+        # The page holds the record too, whose changes must not be counted twice.
+        counted = {text for change in near for text in (change.went.text, change.came.text)}
+        near += [one for one in _elsewhere(old, new) if not {one.went.text, one.came.text} <= counted]
     # An item that holds the control may be selected by the pointer alone, so that is no change.
     own = {*old.in_selected, *new.in_selected}
     near = [one for one in near if not (one.what == "selection" and {one.went.text, one.came.text} & own)]
-    if old.name.text != new.name.text and (old.linked or old.role == "tab"):
+    if is_renamed_link_or_tab(old, new):
         return [change for change in near if change.what != "digits"]
     return near
+
+
+def is_renamed_link_or_tab(old: Evidence, new: Evidence) -> bool:
+    """Its name may hold a count, as in "Inbox 3". That count is also a text of its record, and changes there too."""
+    return old.name.text != new.name.text and (old.linked or old.role == "tab")
 
 
 def in_rows(old: Evidence, new: Evidence) -> list[Change]:
@@ -62,18 +72,20 @@ def in_rows(old: Evidence, new: Evidence) -> list[Change]:
     for row, (before, after) in enumerate(zip(old.rows, new.rows, strict=False)):
         if before.digest != after.digest:
             olds, news = _texts(before.pieces), _texts(after.pieces)
-            for left, right in _stretches(olds, news):
+            for left, right in _differing_ranges(olds, news):
                 pairs = zip_longest((olds[n] for n in left), (news[n] for n in right), fillvalue=NOTHING)
                 found += [
                     Change("row", *pair, _words_before(olds, left.start + n), row) for n, pair in enumerate(pairs)
                 ]
-    return [] if old.pointed != new.pointed and _shows_with_pointer(found, came=new.pointed > old.pointed) else found
+    if old.pointed != new.pointed and _is_hover_effect(found, pointer_came=new.pointed > old.pointed):
+        return []
+    return found
 
 
-def _shows_with_pointer(found: list[Change], *, came: bool) -> bool:
-    """Text that only comes or only goes; or controls, in place of a text such as the row's date."""
+def _is_hover_effect(found: list[Change], *, pointer_came: bool) -> bool:
+    """A hover may add text, or remove some. It may also show the row's buttons in place of a text such as its date."""
     gone, fresh = [one.went for one in found if one.went.text], [one.came for one in found if one.came.text]
-    shown, hidden = (fresh, gone) if came else (gone, fresh)
+    shown, hidden = (fresh, gone) if pointer_came else (gone, fresh)
     are_controls = all(piece.kind == "key" or piece.slot == CONTROL for piece in shown)
     is_plain = all(piece.slot == DATETIME if piece.kind == "key" else piece.slot != CONTROL for piece in hidden)
     return not (gone and fresh) or (are_controls and is_plain)
@@ -106,21 +118,24 @@ def _paired(old: Sequence[Part], new: Sequence[Part]) -> Iterator[tuple[Part, Pa
 
 
 def _shifted(before: Part, after: Part) -> list[Change]:
-    """For a control that only its place tells from its namesakes, text that goes here and comes there is replaced."""
+    """Text that went at one place while other text came at another, as when the items of a section move up by one.
+
+    That counts as replaced for a control that only its position tells from its namesakes.
+    """
     old, new = _texts(before.pieces), _texts(after.pieces)
-    stretches = list(_stretches(old, new))
-    went, came = [old[n] for left, _ in stretches for n in left], [new[n] for _, right in stretches for n in right]
+    ranges = list(_differing_ranges(old, new))
+    went, came = [old[n] for left, _ in ranges for n in left], [new[n] for _, right in ranges for n in right]
     return [Change("record", went[0], came[0])] if went and came else []
 
 
 def _elsewhere(old: Evidence, new: Evidence) -> Iterator[Change]:
-    for change in replaced(_less_list(old.page, old.listing), _less_list(new.page, new.listing)):
+    for change in replaced(_without_list(old.page, old.listing), _without_list(new.page, new.listing)):
         if not (old.is_listed and change.what == "selection"):
             yield change._replace(where="elsewhere")
 
 
 @lru_cache(maxsize=256)
-def _less_list(page: Part, listing: Listing) -> Part:
+def _without_list(page: Part, listing: Listing) -> Part:
     """The other rows of a control's list do not count."""
     return Part("page", page.pieces[: listing.start] + page.pieces[listing.end :], page.digest)
 
@@ -139,21 +154,24 @@ def _texts_replaced(old: Sequence[Piece], new: Sequence[Piece]) -> Iterator[Chan
     balance.subtract(piece.text for piece in olds)
     if not any(balance.values()):
         return  # A list that is sorted anew has lost nothing.
-    for left, right in _stretches(olds, news):
+    for left, right in _differing_ranges(olds, news):
         gone, fresh = list(left), list(right)
-        # "2 left" stands for "3 left" rather than the notice that came before it.
-        for sort_of in (lambda piece: (piece.kind == "key", piece.words), lambda piece: piece.kind == "key"):
+        # Texts with the same words are paired first: "2 left" replaces "3 left", even if a notice came before it.
+        # The rest are paired in order, keys with keys and texts with texts.
+        for group_of in (lambda piece: (piece.kind == "key", piece.words), lambda piece: piece.kind == "key"):
             waiting: dict[object, list[int]] = {}
             for m in reversed(fresh):
-                waiting.setdefault(sort_of(news[m]), []).append(m)
-            pairs = {n: waiting[sort_of(olds[n])].pop() for n in gone if waiting.get(sort_of(olds[n]))}
+                waiting.setdefault(group_of(news[m]), []).append(m)
+            pairs = {n: waiting[group_of(olds[n])].pop() for n in gone if waiting.get(group_of(olds[n]))}
             taken = set(pairs.values())
             gone, fresh = [n for n in gone if n not in pairs], [m for m in fresh if m not in taken]
             for n, m in pairs.items():
                 went, came = olds[n], news[m]
-                # Here only the row under the pointer has its controls marked. A count in one is no effect of that.
-                with_pointer = (went.slot == CONTROL) != (came.slot == CONTROL) and went.words != came.words
-                if went.text != came.text and (balance[went.text] < 0 or balance[came.text] > 0) and not with_pointer:
+                # Only the controls of the hovered row have the slot CONTROL, so a change of slot shows a hover.
+                # If only digits differ, it is a count that changed, and no hover does that.
+                by_hover = (went.slot == CONTROL) != (came.slot == CONTROL) and went.words != came.words
+                only_moved = balance[went.text] >= 0 and balance[came.text] <= 0
+                if went.text != came.text and not only_moved and not by_hover:
                     yield Change("record", went, came, _words_before(olds, n))
 
 
@@ -172,9 +190,10 @@ def _texts(pieces: Sequence[Piece]) -> list[Piece]:
     return [piece for piece in pieces if piece.text and piece.kind not in SELECTION]
 
 
-def _stretches(old: Sequence[Piece], new: Sequence[Piece]) -> Iterator[tuple[range, range]]:
-    """The places at which the two differ. A text may turn into the field that edits it."""
+def _differing_ranges(old: Sequence[Piece], new: Sequence[Piece]) -> Iterator[tuple[range, range]]:
+    """Only keys are told from other kinds: a text that turns into the field that edits it is still the same."""
     before, after = ([(piece.kind == "key", piece.text) for piece in side] for side in (old, new))
+    # The matcher is slow on a whole page, so it is given only what lies between the common start and the common end.
     start, shorter = 0, min(len(before), len(after))
     while start < shorter and before[start] == after[start]:
         start += 1

@@ -32,17 +32,17 @@ class Part:
 class Query(NamedTuple):
     """How the page finds the controls that could be this one. Only the page reads it."""
 
-    label: int
-    stem: int
-    scope: Scope
-    lead: int
+    label: int  # A hash, as are all but `scope`.
+    stem: int  # Its label, without digits and times.
+    scope: Scope  # The rows that it lies in: the kind, the depth and the tag of each.
+    lead: int  # The first text of its row.
     keys: int
 
 
 class Listing(NamedTuple):
     """The list that a control's row is in."""
 
-    start: int = 0  # From where to where the page's pieces are its own.
+    start: int = 0  # `page.pieces[start:end]` are those of the list.
     end: int = 0
     rows: int = 0
 
@@ -53,7 +53,7 @@ class Evidence(NamedTuple):
     address: str
     role: str
     name: Piece
-    keys: str
+    keys: str  # What the page would send for it: an href, hidden inputs, data ids.
     linked: bool  # It is a link with a real address.
     first_text: Piece  # Of its row.
     id: str  # Its row's own id, if that has one.
@@ -66,12 +66,12 @@ class Evidence(NamedTuple):
     page: Part
     listing: Listing
     times: str  # Of the relative times in its rows.
-    pointed: int  # Whether its rows have the pointer, and the focus.
+    pointed: int  # 2 if one of its rows is under the pointer, plus 1 if one has the focus.
     in_selected: tuple[str, ...]  # The selected items that it lies in.
 
     @property
     def is_listed(self) -> bool:
-        """Whether it acts on its row alone, whatever its section shows or has selected."""
+        """Whether its record is a row of a list, so that what its section shows or has selected does not concern it."""
         return bool(self.rows) and all(part.kind != "section" for part in self.around)
 
     @property

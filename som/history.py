@@ -15,6 +15,7 @@ class History:
     beats: dict[str, int] = field(default_factory=dict)  # How often the digits at each spot have changed.
 
     def ticks(self, evidence: Evidence, change: Change) -> bool:
+        """Whether these digits are known to change by themselves, as a clock's or a countdown's do."""
         return bool(self.beats) and self.beats.get(_spot(evidence, change), 0) >= TICKS
 
     def watch(self, before: Evidence, after: Evidence) -> None:
@@ -25,4 +26,5 @@ class History:
 
 
 def _spot(evidence: Evidence, change: Change) -> str:
+    """A countdown in one row says nothing of the same digits in another."""
     return digest(evidence.first_text.text if change.where == "row" else "", change.spot)

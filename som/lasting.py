@@ -17,13 +17,15 @@ REMEMBERED = 5000  # How many controls that are no longer shown can get their nu
 def carry_over(old: Numbering, new: Numbering, had: Mapping[int, int], count: int, *, whole: bool = True) -> list[int]:
     """The lasting number of each of the `count` marks of a fresh numbering, which is changed to use them.
 
-    `had` gives the number that a mark's element had before. A control that is none of the earlier ones gets a new one.
+    A mark's "place" is its number in the fresh numbering, from 1 to `count`. By place, `had` gives the number that its
+    element had before. A control that is none of the earlier ones gets a number that was never used.
     `whole`: the marks are those of a look, and not a few that are added to it.
     """
     lasting = _pair(old, new, had)
     highest, numbers = old.highest, []
     for place in range(1, count + 1):
-        highest += place not in lasting
+        if place not in lasting:
+            highest += 1
         numbers.append(lasting.get(place, highest))
     given = set(numbers)
     absent = {number: seen for number, seen in old.seen.items() if number not in given}
@@ -70,7 +72,8 @@ def _pair(old: Numbering, new: Numbering, had: Mapping[int, int]) -> dict[int, i
             lasting[place] = number
             taken.add(number)
 
-    def by_likeness(key_of: Callable[[Evidence], Hashable]) -> None:
+    def pair_by(key_of: Callable[[Evidence], Hashable]) -> None:
+        """Try each place that is left with the earlier controls that have its key. `id(evidence)` pairs with none."""
         earlier: dict[Hashable, list[int]] = defaultdict(list)
         if places := [place for place in new.seen if place not in lasting]:
             for number in reversed(old.seen):
@@ -83,25 +86,26 @@ def _pair(old: Numbering, new: Numbering, had: Mapping[int, int]) -> dict[int, i
     for place, number in survivors:
         if old.seen[number].evidence.row_identity == new.seen[place].evidence.row_identity:
             give(place, number, survivor=True)
-    by_likeness(lambda evidence: (evidence.identity, evidence.query.label))
-    by_likeness(lambda evidence: evidence.row_identity)
+    pair_by(lambda evidence: (evidence.identity, evidence.query.label))
+    pair_by(lambda evidence: evidence.row_identity)
     for place, number in survivors:
         give(place, number, survivor=True)
-    by_likeness(crowd_of)
-    by_likeness(lambda evidence: (evidence.role, evidence.name.words, evidence.keys, evidence.first_text.words))
+    pair_by(crowd_of)
+    pair_by(lambda evidence: (evidence.role, evidence.name.words, evidence.keys, evidence.first_text.words))
     # A row may have come to lie in another, as when a second panel opens and the two make a series.
     counts = Counter(_innermost(seen.evidence) for seen in new.seen.values())
-    by_likeness(lambda evidence: _innermost(evidence) if counts[_innermost(evidence)] == 1 else id(evidence))
-    by_likeness(lambda evidence: evidence.query.label if _is_sole(evidence) else id(evidence))
+    pair_by(lambda evidence: _innermost(evidence) if counts[_innermost(evidence)] == 1 else id(evidence))
+    pair_by(lambda evidence: evidence.query.label if _is_sole(evidence) else id(evidence))
     return lasting
 
 
 def _innermost(evidence: Evidence) -> Hashable:
+    """As its `row_identity`, but without the rows around its own."""
     return evidence.role, evidence.name.text, evidence.keys, *(part.digest for part in evidence.rows[:1])
 
 
 def _is_sole(*sightings: Evidence) -> bool:
-    """Whether it is a nameless control whose hint no other has."""
+    """Whether each is a nameless control, and the only one with its hint (the words shown in place of a name)."""
     return all(not evidence.name.text and evidence.rank[1] == 1 for evidence in sightings)
 
 
@@ -126,7 +130,10 @@ def _is_same(before: Seen, after: Seen, *, survivor: bool) -> bool:
 
 
 def _renewed(absent: dict[int, Seen], pairs: list[tuple[Seen, Seen]], new: Numbering) -> dict[int, Seen]:
-    """A control that is out of view shares the page, and often its section, with those that this look has shown."""
+    """Renew the evidence of the controls that this look did not show, as far as the caller has seen it anew.
+
+    They share the page, and often a section, with those that it did show. `pairs` has these, before and now.
+    """
     page = max((seen.evidence.page for seen in new.seen.values()), key=lambda part: len(part.pieces), default=None)
     fresh: dict[str, Part] = {}
     for before, after in pairs:

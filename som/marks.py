@@ -40,7 +40,7 @@ class Mark(NamedTuple):
 
 class Survey(NamedTuple):
     marks: list[Mark]
-    outside: int
+    outside: int  # How many controls lie out of view.
     frames: list[Frame]
     replies: list[Reply]  # What each of these frames answered.
     numbers: list[int] | None = None  # That of each mark, where they do not go from 1 to N.
@@ -77,6 +77,7 @@ async def _survey(page: Page, frame: Frame, script: str, options: Reply) -> Surv
             return None
         inner = await _survey(page, child, script, options | {"area": entry["area"], "whole": False, "framed": True})
         view = View(**entry["view"])
+        # A control of the child frame is dropped if this frame covers every point at which it is hit.
         aimed = [[view.point(*point) for point in mark.points] for mark in inner.marks]
         clear = await frame.call("marks.through", entry["key"], aimed, options["whole"]) if aimed else []
         pairs = zip(inner.marks, clear, strict=True)

@@ -8,7 +8,7 @@ from som.evidence import Evidence
 from som.history import History
 from som.rule import ITSELF, Cause, Verdict, is_recount, is_renamed_by_pointer, is_same_control, judge
 
-UNFOLLOWED_CLICK = Cause("click", wrote=True)
+UNFOLLOWED_CLICK = Cause("click", wrote=True)  # Nothing is known of what it did, so the worst is assumed.
 
 
 class Seen(NamedTuple):
@@ -33,8 +33,14 @@ class Ruling(NamedTuple):
     changes: Sequence[Change] = ()
     gravest: Change | None = None
 
+    @property
+    def reason(self) -> Change | None:
+        """The change that the caller must be told of, for a number that still acts."""
+        return self.gravest if self.verdict == Verdict.REASON else None
+
 
 def identities(evidence: Evidence) -> tuple[str, ...]:
+    """Three ways to recognise a control, the strictest first: by its whole record, by its rows, and by its name."""
     return evidence.identity, evidence.row_identity, evidence.name.text
 
 
@@ -50,17 +56,18 @@ def is_same(seen: Seen, candidate: Candidate, history: History, cause: Cause = I
         return False
     if old.linked:
         return True
-    # A list that has grown or shrunk may have handed a node on, or moved a like row into its place.
-    is_steady = old.rank[1] == new.rank[1]
+    # If the count of its namesakes has changed, the page may have reused its node for another row,
+    # or a similar row may have moved into its place.
+    is_same_count = old.rank[1] == new.rank[1]
     if seen.twinned:
-        return candidate.survivor and is_steady and old.times == new.times and old.position == new.position
+        return candidate.survivor and is_same_count and old.times == new.times and old.position == new.position
     is_exact = old.row_identity == new.row_identity if old.rows else candidate.survivor or old.identity == new.identity
     is_doubtful = seen.crowded or (cause.row is not None and not old.id)
-    return old.position == new.position and (is_exact or is_steady or not is_doubtful)
+    return old.position == new.position and (is_exact or is_same_count or not is_doubtful)
 
 
 def rule_on(seen: Seen, candidate: Candidate, history: History, cause: Cause = ITSELF) -> Ruling:
-    """For a candidate that is the control seen."""
+    """Whether the number still acts, given what has changed. The candidate must have passed `is_same`."""
     old, new = _renamed(seen.evidence, candidate, cause), candidate.evidence
     cause = UNFOLLOWED_CLICK if seen.clicked and cause.kind == "itself" else cause
     has_id = bool(old.id and new.id and old.is_listed)
@@ -71,6 +78,7 @@ def rule_on(seen: Seen, candidate: Candidate, history: History, cause: Cause = I
 
     if not (found := changes(old, new)):
         return Ruling(Verdict.ACTS)
+    # Of equally grave changes, the one to quote is a text that the caller can see, and near the control.
     gravest = max(found, key=lambda change: (verdict(change), change.went.kind != "key", change.where != "elsewhere"))
     return Ruling(verdict(gravest), found, gravest)
 
@@ -114,17 +122,20 @@ def follow(seen: Seen, candidate: Candidate, history: History, cause: Cause = IT
         twinned=seen.twinned or (is_new and new.row_identity in history.known),
         crowded=seen.crowded,
         origin=(*own, new.row_identity) if is_new else own,
-        told=seen.told or (ruling.gravest if ruling.verdict == Verdict.REASON else None),
+        told=seen.told or ruling.reason,
     )
 
 
-def as_seen_by(cause: Cause, before: Evidence, after: Evidence) -> Cause:
+def with_list_effect(cause: Cause, before: Evidence, after: Evidence) -> Cause:
     """The cause, with what the step did to this control's list."""
     return cause._replace(removed_row=bool(before.rows) and has_only_lost_a_row(before, after))
 
 
 def _renamed(old: Evidence, candidate: Candidate, cause: Cause) -> Evidence:
-    """A control may show the caller's entry: a list its pick, "Archive (3)" the ticks, a canvas its drawing."""
+    """The old evidence, with the new name if the caller's own step explains it.
+
+    A list is named by the option picked, "Archive (3)" counts the ticked rows, and a nameless surface gains a text.
+    """
     new = candidate.evidence
     if not candidate.survivor:
         return old

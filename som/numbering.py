@@ -72,10 +72,11 @@ def _numbering(page: Page, reports: Iterable[tuple[Frame, str | None]], nodes: M
     known = {one.node: identities(one.evidence) for one in sights}
     history.known = {identity for own in known.values() for identity in own}
     twins = Counter((known[one.node][0], one.evidence.query.label) for one in sights)
+    # A crowd is counted in records, so two like controls in one row count once.
     crowds = Counter(crowd for crowd, _, _ in {(crowd_of(one.evidence), one.node.frame, one.holder) for one in sights})
     evidence = {one.node: one.evidence for one in sights}
     seen = {
-        number: Seen(one, twins[known[node][0], one.query.label] > 1, crowds[crowd_of(one)] > 1)
+        number: Seen(one, twinned=twins[known[node][0], one.query.label] > 1, crowded=crowds[crowd_of(one)] > 1)
         for number, node in nodes.items()
         if (one := evidence.get(node))
     }
@@ -83,7 +84,7 @@ def _numbering(page: Page, reports: Iterable[tuple[Frame, str | None]], nodes: M
 
 
 def crowd_of(evidence: Evidence) -> tuple[str, ...]:
-    """The same for controls that only the rest of their records tells apart."""
+    """The same for controls that only later texts of their records tell apart: "Edit" in two rows that begin "Ann"."""
     return evidence.role, evidence.name.text, evidence.keys, evidence.first_text.text, evidence.id
 
 
@@ -101,7 +102,11 @@ async def resolve_all(
     cause_of: Callable[[int, Evidence], Cause] = lambda number, now: ITSELF,
     for_use: bool = False,
 ) -> dict[int, Found | Lost]:
-    """Most often the nodes that were numbered are still right. Only for the others is the page searched."""
+    """The search widens only for the numbers that are not found yet. Most often its first round is enough.
+
+    It tries the very node that was numbered ("survivor"), then the controls with the same label, first text and keys
+    ("lookalikes"), then all that are called much the same ("strangers").
+    """
     results: dict[int, Found | Lost] = {}
     frames: Sequence[Frame] = [page.main]
     for reach in ("survivor", "lookalikes", "strangers"):
@@ -116,6 +121,7 @@ async def resolve_all(
             result = _decide(numbering, number, sighted, aim, cause_of)
             seen = numbering.seen[number]
             is_sure = isinstance(result, Found) and result.candidate.evidence.identity == seen.evidence.identity
+            # In a crowd, a node whose record has changed may now serve another row: its lookalikes must be seen too.
             if reach != "survivor" or is_sure or not seen.crowded:
                 results[number] = result
     return results
@@ -134,8 +140,7 @@ def _decide(
     chosen = choose(seen, candidates, history, cause)
     if chosen is not None:
         ruling = rule_on(seen, candidates[chosen], history, cause)
-        told = seen.told or (ruling.gravest if ruling.verdict == Verdict.REASON else None)
-        return Found(sighted[chosen], candidates[chosen], cause, told)
+        return Found(sighted[chosen], candidates[chosen], cause, seen.told or ruling.reason)
     same = [one for one in candidates if is_same(seen, one, history, cause)]
     if len(same) > 1:
         same = [one for one in same if one.survivor]

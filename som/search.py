@@ -83,6 +83,7 @@ async def _search(page: Page, frame: Frame, wordings: list[Wording], *, behind: 
 
 
 def _foremost(matches: list[Match]) -> list[Match]:
+    """Flaws compare as text, so one grave flaw ("100") outweighs any number of slighter ones ("011")."""
     least = min((match.flaws for match in matches), default="")
     return [match for match in matches if match.flaws == least]
 

@@ -35,6 +35,7 @@ class Aim(NamedTuple):
 
     node: Node
     takes_entries: bool  # A click on it is a tick or a pick, and a key in it is typing.
+    # Digests, as in `Cause`.
     field: str
     label: str
     items: frozenset[str]
@@ -66,6 +67,7 @@ class _Control(TypedDict, total=False):
 def read(page: Page, reports: Iterable[tuple[Frame, str | None]], texts: Texts) -> list[Sighting]:
     """A frame's report must follow that of the frame around it."""
     found = []
+    # A control in a frame is also judged by the address, the row and the headings around that frame.
     outside: dict[Frame, tuple[str, tuple[Part, ...]]] = {}
     for frame, written in reports:
         if written is None:
@@ -101,8 +103,8 @@ def read(page: Page, reports: Iterable[tuple[Frame, str | None]], texts: Texts) 
                 pointed=control["pointed"],
                 in_selected=tuple(map(digest, control["inSelected"])),
             )
-            node, touched = Node.of(frame, control["key"]), control["touched"] if control["touched"] >= 0 else None
-            survivor = control.get("survivor", False)
+            node, survivor = Node.of(frame, control["key"]), control.get("survivor", False)
+            touched = control["touched"] if control["touched"] >= 0 else None
             found.append(Sighting(node, evidence, control["holder"], control["asked"], survivor, touched))
     return found
 

@@ -54,8 +54,9 @@ def compact(marks: Mapping[int, Facts], budget: int) -> str:
 
 
 def _shortened(texts: list[str], width: int) -> list[str]:
-    """Texts that start alike lose their middle, and keep the place where they part."""
+    """Texts that start alike lose their middle, not their end: "Invoice of 2031, March" becomes "Invo…March"."""
     ordered = sorted(set(texts))
+    # Once they are sorted, the text that shares the longest start with another is one of its two neighbours.
     alike = [len(commonprefix(pair)) for pair in pairwise(["", *ordered, ""])]  # noqa: RUF071 (these are no paths)
     short = {}
     for text, common in zip(ordered, map(max, pairwise(alike)), strict=True):
@@ -64,6 +65,7 @@ def _shortened(texts: list[str], width: int) -> list[str]:
             head = width // 3
             start = max(text.rfind(" ", 0, common + 1) + 1, common - width // 2, head)
             short[text] = f"{text[:head].rstrip()}…{cut(text[start:], width)}"
+    # Those that are still the same get more room, until they differ.
     for wider in range(width + 4, LONGEST + 4, 4):
         clashes = Counter(short.values())
         if len(clashes) == len(short):
@@ -74,8 +76,9 @@ def _shortened(texts: list[str], width: int) -> list[str]:
 
 def kind(mark: Facts) -> str:
     """The word for its role in a line. That of a password field is "password"."""
-    telling_type = mark["role"] in ("textbox", "button") and mark.get("type") not in (None, "text", "submit", "button")
-    return mark["type"] if telling_type else mark["tag"].lower() if mark["role"] == "generic" else mark["role"]
+    if mark["role"] in ("textbox", "button") and mark.get("type") not in (None, "text", "submit", "button"):
+        return mark["type"]
+    return mark["tag"].lower() if mark["role"] == "generic" else mark["role"]
 
 
 def _line(number: int, mark: Facts, name: str, context: str, width: int) -> str:
