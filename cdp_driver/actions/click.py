@@ -60,7 +60,10 @@ async def guarded_click(
     *,
     asks: bool = False,
 ) -> Reply:
-    """A press that would land elsewhere is swallowed, so it is safe to aim again. The reply: did a click follow it?"""
+    """Click the element that `reach` gives. A press that would land elsewhere is swallowed, so it is safe to aim again.
+
+    The reply tells whether a `click` event followed the press.
+    """
     while True:
         element, point = await reach()
         wait = step.begin_wait(asks=asks)
@@ -68,7 +71,7 @@ async def guarded_click(
             verdict = await pointer.click(step.tab, element, point, stroke, offset)
         if verdict == "slipped":
             step.mark_sent()
-            await _follow(step, element, stroke, offset)
+            await _finish_click(step, element, stroke, offset)
             verdict = "hit"
         if verdict != "miss":
             step.mark_sent()  # Also if the press only blurred a field, which may have saved itself.
@@ -80,7 +83,7 @@ async def guarded_click(
             raise Failure(Code.HIDDEN, "Something else came under the pointer at each try. Nothing was clicked.")
 
 
-async def _follow(step: Step, element: Element, stroke: Stroke, offset: Point | None) -> None:
+async def _finish_click(step: Step, element: Element, stroke: Stroke, offset: Point | None) -> None:
     """Finish a click on the very element that had the press, wherever the page has moved it."""
     while not step.late:
         try:
@@ -91,7 +94,7 @@ async def _follow(step: Step, element: Element, stroke: Stroke, offset: Point | 
                     if verdict == "hit":
                         return
                 elif found.state in ("gone", "hidden", "disabled"):
-                    return  # So it has answered the press, as a menu does.
+                    return  # The press alone has had its effect, as in a menu.
         except Gone:
             return  # The press alone has left the page.
         await trio.sleep(0.02)

@@ -127,6 +127,7 @@ async def _drag_point(step: Step, start: Point, destination: Destination, hold_m
 
 
 async def _carry(step: Step, start: Point, destination: Destination, hold_ms: int) -> Point:
+    """With the button down, move a little to begin the drag, then on to the destination. Gives where that is."""
     await trio.sleep(hold_ms / 1000)  # Some lists lift a row only after a long press.
     tab, lifted = step.tab, (start[0] + LIFT, start[1] + LIFT)
     with step.handling():
@@ -141,7 +142,7 @@ async def _carry(step: Step, start: Point, destination: Destination, hold_ms: in
     end = await step.retry(destination.locate)
     with step.handling():
         await _move(tab, lifted, end, MOVES)
-        await _move(tab, end, end, 1)
+        await _move(tab, end, end, 1)  # A drop zone may accept the drop only once the pointer has moved inside it.
     return end
 
 

@@ -1,4 +1,4 @@
-"""Type at the caret. With no target it replaces what is selected, as a keyboard would; with one, nothing."""
+"""Type at the caret. With no target, the text replaces the selection, as on a keyboard. With one, it is only added."""
 
 from contextlib import suppress
 from functools import partial
@@ -92,13 +92,19 @@ async def _send(step: Step, caret: Caret, text: str) -> None:
     facts = caret.facts
     if "\n" in text and (facts["kind"] == "editor" or facts["code"]) and await caret.element.call("fields.paste", text):
         return
-    keys = 0 if "\n" in text else len(text) if facts["kind"] == "keys" else TYPED_KEYS
+    if "\n" in text:
+        keys = 0
+    elif facts["kind"] == "keys":
+        keys = len(text)
+    else:
+        keys = TYPED_KEYS
     await delivered(type_text(step.tab.session, text, keys=keys, private=facts["secret"]))
 
 
 async def _check(step: Step, caret: Caret, text: str, before: str, after: str) -> None:
     wanted, was, now = (squeezed(words) for words in (text, before, after))
-    if now.count(wanted) > was.count(wanted) if wanted else after != before:
+    arrived = now.count(wanted) > was.count(wanted) if wanted else after != before  # The text may be only blanks.
+    if arrived:
         return
     added = _added(before, after)
     shown = None if caret.facts["secret"] else cut(step.redact(after), 200)
@@ -115,6 +121,7 @@ async def _check(step: Step, caret: Caret, text: str, before: str, after: str) -
 
 
 def _added(before: str, after: str) -> str:
+    """`after`, without the start and the end that it shares with `before`."""
     start = len(commonprefix([before, after]))  # noqa: RUF071 (these are no paths)
     end = len(commonprefix([before[start:][::-1], after[start:][::-1]]))  # noqa: RUF071
     return after[start : len(after) - end]

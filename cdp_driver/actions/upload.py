@@ -69,7 +69,7 @@ async def _fill_input(step: Step, target: Target, field: Element, paths: list[st
 
 
 def _misfit(rules: Rules, paths: list[str]) -> str | None:
-    """The browser says nothing of these: it leaves the input empty, or lists a folder as a file."""
+    """Why the input cannot take these paths. The browser would not say: it takes none, or lists a folder as a file."""
     folders = [path for path in paths if os.path.isdir(path)]
     if not rules["folder"]:
         if folders:
@@ -77,9 +77,9 @@ def _misfit(rules: Rules, paths: list[str]) -> str | None:
         return f"takes one file, not {len(paths)}" if len(paths) > 1 and not rules["multiple"] else None
     if len(paths) > 1 or not folders:
         return "takes one folder: give that folder's path alone"
-    return (
-        None if any(files for _, _, files in os.walk(paths[0])) else f"takes a folder of files, and {paths[0]} has none"
-    )
+    if not any(files for _, _, files in os.walk(paths[0])):
+        return f"takes a folder of files, and {paths[0]} has none"
+    return None
 
 
 def _is_whole(rules: Rules, paths: list[str], got: list[tuple[str, int]]) -> bool:

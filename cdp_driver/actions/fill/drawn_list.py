@@ -31,7 +31,7 @@ class Option(TypedDict):
     key: int | None  # None unless exactly one option fits.
     label: str
     selected: bool
-    twins: bool
+    twins: bool  # Several options fit.
 
 
 class Choice(TypedDict):
@@ -39,7 +39,7 @@ class Choice(TypedDict):
 
     key: int
     label: str
-    chip: bool
+    chip: bool  # It is shown as a tag in the list's box, and `key` is the button that removes it.
 
 
 async def pick(field: Field) -> None:
@@ -84,9 +84,9 @@ class DrawnList:
         return state
 
     async def _pages(self) -> AsyncGenerator[None, None]:
-        """Stops where the list stands, then at each of its pages from the start, for as long as there is time."""
+        """Scroll through the list, and yield at each stop: where it stands now, its top, then page after page."""
         yield
-        if await self._ask("turn", True):
+        if await self._ask("turn", True):  # Back to the top.
             yield
         while not self._step.late and await self._ask("turn", False):
             yield
@@ -120,12 +120,14 @@ class DrawnList:
         state: ListState = await self._ask("state")
         if option["selected"] and (state["multiple"] or not state["popup"]):
             return option["label"]
-        # The click closes a popup for one choice. In one that takes several, it may have removed that choice.
+        # An option that is chosen already is still clicked, to close the popup. If the list takes several choices
+        # without saying so, that click removes the choice, and a second one puts it back.
         if await self._takes(option, text) or (option["selected"] and await self._takes(await self._seek(text), text)):
             return option["label"]
         raise self._field.refusal(f"does not show {quoted(cut(text))}, although that option was clicked.")
 
     async def _takes(self, option: Option, text: str) -> bool:
+        """Click the option. Gives whether the list then holds it."""
         assert option["key"] is not None
         await self._click(option["key"], text)
         holds = partial(self._element.call, "lists.holds", option["label"], option["key"])
@@ -144,19 +146,20 @@ class DrawnList:
         self._clicked = True
 
     async def _keep_only(self, labels: list[str], *, multiple: bool, had_chips: bool) -> None:
-        """A fill replaces. A popup that stays open after a choice takes several, whether or not it says so."""
+        """Remove the earlier choices. A popup that stays open after a choice takes several, even if it does not say."""
         state: ListState = await self._ask("state")
         if multiple or not labels or state["lingers"]:
             await self._remove_each(self._surplus_option, labels)
         if had_chips:
             await self._remove_each(self._surplus_chip, labels)
-        for label in labels if len(labels) > 1 or multiple else ():
-            if not await self._ask("holds", label, None) and not await self._is_selected(label):
-                raise self._field.refusal(f"does not keep {quoted(cut(label))} chosen. It may take one value only.")
+        if len(labels) > 1 or multiple:
+            for label in labels:
+                if not await self._ask("holds", label, None) and not await self._is_selected(label):
+                    raise self._field.refusal(f"does not keep {quoted(cut(label))} chosen. It may take one value only.")
         await self._close()
 
     async def _is_selected(self, label: str) -> bool:
-        """For a choice that is scrolled out of the list, and that the box only counts."""
+        """For a choice that is scrolled out of sight, while the box only says something like "3 selected"."""
         return (await self._seek(label))["selected"]
 
     async def _remove_each(self, find: Callable[[list[str]], Awaitable[Choice | None]], labels: list[str]) -> None:
@@ -183,7 +186,10 @@ class DrawnList:
         return next((chip for chip in await self._chips() if chip["label"] not in labels), None)
 
     async def _close(self) -> None:
-        """An open popup would cover the next target. One whose box shows nothing new may wait for its own button."""
+        """Close the popup that this fill opened, which would cover the next target.
+
+        It stays open if options were clicked and the box shows nothing new: it may wait for its own "Apply" button.
+        """
         before: ListState = await self._ask("state")
         if not (self._opened and before["lingers"] and (before["changed"] or not self._clicked)):
             return

@@ -37,7 +37,7 @@ async def replace_text(field: Field) -> None:
         await note_suggestions(field)
     if is_same(wanted, got, editor=True):
         return
-    # A conduit that gives no copy of the text is judged by what is drawn around it.
+    # A code editor takes its keys through a hidden field, the conduit. If no copy gave its text, its drawn lines must.
     if conduit and wanted.endswith(got) and await _note_new_line(field, wanted, drawn):
         return
     accept_reformatted(field, wanted, got, [previous])
@@ -58,8 +58,9 @@ async def type_at_prompt(field: Field) -> None:
 
 
 async def _enter(field: Field, text: str, previous: str) -> None:
-    """Editors pair brackets, indent and expand shortcuts as keys come, so all but a last letter goes in one piece.
-    Code, and several lines, they take whole only as a paste.
+    """Enter the text in one piece, since key by key an editor would pair brackets, indent and expand shortcuts.
+
+    Only a last letter or digit is a real key. Code, and text of several lines, is taken whole only as a paste.
     """
     keys = int(text[-1:].isalnum())
     head = text[: len(text) - keys]
@@ -85,7 +86,7 @@ async def _press_select_all(field: Field) -> None:
 
 
 async def _read_whole(field: Field, drawn: str) -> str:
-    """An editor may draw only a part of its text."""
+    """An editor may draw only a part of its text, so all of it is selected and copied."""
 
     async def read() -> str:
         if not await field.element.call("fields.hasFocus"):
@@ -100,7 +101,7 @@ async def _read_whole(field: Field, drawn: str) -> str:
 
 
 async def _note_new_line(field: Field, wanted: str, before: str) -> bool:
-    """Whether a new line of the view shows the text. The step gives that line, with what stood on it before."""
+    """Whether the text is drawn once more than `before`. If its line holds more, as in "$ ls", the step gives it."""
     after: str = await field.afterwards(partial(field.element.call, "fields.drawnText"), before)
     bare, was, now = ("".join(text.split()) for text in (wanted, before, after))  # A long line wraps.
     if not bare or now.count(bare) <= was.count(bare):

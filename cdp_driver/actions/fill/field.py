@@ -110,7 +110,10 @@ class Field(NamedTuple):
         return [self.text] if isinstance(value, str | Secret) else list(value)
 
     def ask_if_heard(self) -> Callable[[], Awaitable[Heard]]:
-        """Sent now, after the call that focuses the field: does the page listen to what is entered there?"""
+        """Ask whether the page listens to the focused field. Call it just after the command that gives the focus.
+
+        The question is sent at once, so that it shares that round trip. The function returned waits for the answer.
+        """
         world, params = self.element.frame.page_world, {"expression": HEARS, "includeCommandLineAPI": True}
         reply = None
         if world and self.facts["scripted"]:

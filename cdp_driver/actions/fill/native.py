@@ -25,7 +25,7 @@ FORMATS = {
 
 class Assignment(TypedDict, total=False):
     value: str  # As the field writes it.
-    refused: str  # The field's bounds, if it does not take the value.
+    refused: str  # Present if the field does not take the value: its bounds, or "" if it has none.
 
 
 class Choice(TypedDict, total=False):
@@ -46,7 +46,8 @@ async def assign(field: Field) -> None:
         if slides:
             await _tap(field, "shift")  # Many sliders act only when a key or the pointer is released.
     if slides and field.facts["tucked"] and not wait.requested:
-        # One that the page draws may need a real move, unless it has already told its server.
+        # A slider that the page draws over this input may act only on a real move: one step away, and one back.
+        # That is left out if the page has already sent a request for the new value.
         lowest = await field.afterwards(partial(field.element.call, "fields.isLowest"), False)
         async with field.step.acting(scripted=True):
             for key in ("arrowup", "arrowdown") if lowest else ("arrowdown", "arrowup"):

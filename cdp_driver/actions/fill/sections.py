@@ -12,6 +12,7 @@ from cdp_driver.page.settle.wait import TYPING_DEBOUNCE_MS
 from cdp_driver.text import cut, quoted
 
 ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:[T ](.+))?")
+PART = re.compile(r"\d+|[^\W\d]+")  # "9:30 PM" has three.
 
 
 class Section(Scale):
@@ -39,8 +40,11 @@ async def type_sections(field: Field) -> None:
         _holds(now, wanted[place]) if place in wanted else now["text"] == was["text"]
         for place, (was, now) in enumerate(zip(before, after, strict=False))
     ):
-        shown = quoted(cut(field.step.redact(" ".join(section["text"] for section in after))))
-        raise field.refusal(f"did not take the value: its sections now read {shown}.")
+        raise field.refusal(f"did not take the value: its sections now read {_shown(field, after)}.")
+
+
+def _shown(field: Field, sections: list[Section]) -> str:
+    return quoted(cut(field.step.redact(" ".join(section["text"] for section in sections))))
 
 
 async def _enter(field: Field, sections: list[Section], entries: list[tuple[int, str]]) -> list[Section]:
@@ -52,20 +56,20 @@ async def _enter(field: Field, sections: list[Section], entries: list[tuple[int,
 
 
 def _by_place(field: Field, sections: list[Section]) -> dict[int, str]:
+    """The text that each section is to get, by its index. If the target is one section, only that one is filled."""
     text, keys = field.text.strip(), [section["key"] for section in sections]
     if field.element.key in keys:
         return {keys.index(field.element.key): text}
-    parts = re.findall(r"\d+|[^\W\d]+", text) if text else [""] * len(sections)
+    parts = PART.findall(text) if text else [""] * len(sections)
     if date := ISO_DATE.fullmatch(text):
-        # Their bounds tell the sections apart, in whatever order and language they are shown.
+        # In any order and language, the month has the lowest maximum, the day the next, and the year the highest.
         by_bound = sorted(sections[:3], key=lambda section: section["highest"] or 0)
         if [(section["highest"] or 0) > 12 for section in by_bound] != [False, True, True]:
             raise field.refusal("does not say which of its sections is the month. Write the date in the order shown.")
         of_key = {section["key"]: date[group] for section, group in zip(by_bound, (2, 3, 1), strict=True)}
-        parts = [of_key[key] for key in keys[:3]] + re.findall(r"\d+|[^\W\d]+", date[4] or "")
+        parts = [of_key[key] for key in keys[:3]] + PART.findall(date[4] or "")
     if len(parts) != len(sections):
-        shown = quoted(cut(field.step.redact(" ".join(section["text"] for section in sections))))
-        raise field.refusal(f"has {len(sections)} sections, as in {shown}. Give a value for each.")
+        raise field.refusal(f"has {len(sections)} sections, as in {_shown(field, sections)}. Give a value for each.")
     return dict(enumerate(parts))
 
 
@@ -76,7 +80,8 @@ async def _type(field: Field, section: Section, text: str) -> None:
     await field.target.confirm_focus()
     if text.isdecimal() and section["highest"]:
         text = str(int(text)).zfill(len(str(int(section["highest"]))))  # "1" alone may be the start of "12".
-    for key in map(key_of, text) if text else [NAMED["backspace"]] * len(section["text"]):
+    keys = list(map(key_of, text)) if text else [NAMED["backspace"]] * len(section["text"])
+    for key in keys:
         await element.frame.call("activity.nextFrame")
         # A section that is complete passes the focus on, and the next one must not get the rest.
         if not await element.call("fields.hasFocus") or (not text and await element.call("fields.level") is None):

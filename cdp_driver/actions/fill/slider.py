@@ -12,8 +12,8 @@ from cdp_driver.page.input import pointer
 from cdp_driver.page.input.events import Point, delivered, mouse, press
 
 LAGGING_FRAMES = 20  # A slider may tell its new value only once its server has it.
-SHORT_WAY = 20  # Steps, which the arrow keys take one by one.
-FIRST_MOVE = 16  # Pixels, from which the scale is learnt.
+FEW_STRIDES = 20  # A stride is what one arrow key adds. So many are gone by those keys alone.
+FIRST_MOVE = 16  # Pixels. The first move of a drag shows how much one pixel is worth.
 MOST_MOVES = 12
 
 
@@ -59,31 +59,33 @@ class Slider:
         self._deadline = trio.current_time() + field.step.timeout * 0.9  # Before the input as a whole is cut short.
 
     @property
-    def _way(self) -> float:
+    def _distance(self) -> float:
         """How far there is to go; 0 once it is there, or if it tells no value."""
         return 0 if self.level is None or isclose(self.level, self._wanted) else self._wanted - self.level
 
     async def move(self, scale: Scale) -> None:
         is_slider = self._field.facts["role"] == "slider"
         arrows = ("arrowright", "arrowleft") if is_slider and not scale["vertical"] else ("arrowup", "arrowdown")
-        if not self._way:
+        if not self._distance:
             return
-        step = await self._press(*arrows)
-        mirrored = step < 0  # It runs from right to left.
+        stride = await self._press(*arrows)
+        mirrored = stride < 0  # It runs from right to left.
         if mirrored:
-            arrows, step = arrows[::-1], -step
-        if is_slider and abs(self._way) > SHORT_WAY * step:
-            await self._drag(step, scale, mirrored=mirrored)
-        if step and abs(self._way) > SHORT_WAY * step:
-            while 0 < await self._press("pageup", "pagedown") <= abs(self._way):
+            arrows, stride = arrows[::-1], -stride
+        if is_slider and abs(self._distance) > FEW_STRIDES * stride:
+            await self._drag(stride, scale, mirrored=mirrored)
+        if stride and abs(self._distance) > FEW_STRIDES * stride:
+            # By pages, for as long as another whole page fits.
+            while 0 < await self._press("pageup", "pagedown") <= abs(self._distance):
                 pass
-        rising = self._way > 0
-        while step and self._way and (self._way > 0) == rising and await self._press(*arrows) > 0:
+        rising = self._distance > 0
+        # By arrows, until it is there, has gone past, or no longer moves.
+        while stride and self._distance and (self._distance > 0) == rising and await self._press(*arrows) > 0:
             pass
 
     async def _press(self, up: str, down: str) -> float:
         """One key towards the value. Gives how far that went in the right direction."""
-        before, rising = self.level, self._way > 0
+        before, rising = self.level, self._distance > 0
         if self.timed_out:
             return 0
         self.timed_out = trio.current_time() > self._deadline
@@ -92,7 +94,7 @@ class Slider:
         return 0 if before is None or self.level is None else (self.level - before) * (1 if rising else -1)
 
     async def _read(self, frames: int) -> None:
-        """The value, as soon as it has changed."""
+        """Read the value into `level`. Wait up to that many frames for it to change."""
         element, before = self._field.element, self.level
         self.level = await element.call("fields.level")
         for _ in range(frames):
@@ -101,8 +103,8 @@ class Slider:
             await element.frame.call("activity.nextFrame")
             self.level = await element.call("fields.level")
 
-    async def _drag(self, step: float, scale: Scale, *, mirrored: bool) -> None:
-        """Each move is aimed by the scale that the last two have shown."""
+    async def _drag(self, stride: float, scale: Scale, *, mirrored: bool) -> None:
+        """Drag the thumb to within a stride of the value. The last two positions show how far the next move must go."""
         tab, thumb = self._field.step.tab, self._field.drawn
         found = await pointer.aim(thumb, force=True)
         if found.state != "ready":
@@ -117,17 +119,19 @@ class Slider:
             held = (await pointer.press_on(tab, thumb, found.point, "left"))["verdict"] == "hit"
             await self._read(1)
             shift, known_shift, known_level = 0.0, 0.0, self.level
-            aimed: float = FIRST_MOVE if self._way > 0 else -FIRST_MOVE
+            aimed: float = FIRST_MOVE if self._distance > 0 else -FIRST_MOVE
             for _ in range(MOST_MOVES if held else 0):
                 shift = aimed
                 await delivered(mouse(tab.session, "mouseMoved", at(shift), "left"))
                 await self._read(3)
-                if self.level is None or known_level is None or self.level == known_level or abs(self._way) <= step:
+                if self.level is None or known_level is None or self.level == known_level:
+                    break
+                if abs(self._distance) <= stride:
                     break
                 if self.level in (scale["lowest"], scale["highest"]):  # The pointer may be anywhere past the end.
                     aimed = (shift + known_shift) / 2
                 else:
-                    aimed = shift + self._way * (shift - known_shift) / (self.level - known_level)
+                    aimed = shift + self._distance * (shift - known_shift) / (self.level - known_level)
                     known_shift, known_level = shift, self.level
             await delivered(mouse(tab.session, "mouseReleased", at(shift), "left", 1))
         await thumb.frame.call("activity.nextFrame")

@@ -20,7 +20,7 @@ from cdp_driver.text import cut, quoted
 async def type_value(field: Field) -> None:
     step, element, wanted = field.step, field.element, wanted_text(field)
     can_type = 0 < len(wanted) <= TYPED_KEYS
-    # A box that is too short may pass the rest on to the next one, or drop the signs that it does not count.
+    # A text past `maxlength` may still fit key by key: a code goes on in the next box, and a mask drops separators.
     too_short = len(wanted) > (field.facts["maxLength"] or len(wanted))
     if field.facts["suggests"]:
         element.world.start("lists.begin", element.key)
@@ -38,7 +38,7 @@ async def type_value(field: Field) -> None:
     got = wanted
     with suppress(Gone), step.handling():
         got = value_of(await typed)
-    replaced = [previous]
+    replaced = [previous]  # Each text that the field has held, and must no longer hold.
     if listened or step.effects or wait.requested:
         at_once, got = got, await read_back(field, got)
         # A text that the page took and then cleared must not be sent twice.
@@ -63,7 +63,7 @@ def wanted_text(field: Field) -> str:
 
 
 def accept_reformatted(field: Field, wanted: str, got: str, replaced: list[str]) -> None:
-    """The field holds another text than was typed. That is told if only its form has changed, and else refused."""
+    """The field holds another text than was typed. The step reports a new format, and fails on anything else."""
     shown = None if field.facts["hidden"] else cut(field.step.redact(got), 200)
     if not all(is_reformatted(wanted, got, old) for old in replaced):
         holds = f"{len(got)} characters of {len(wanted)}" if shown is None else quoted(shown)
@@ -73,6 +73,7 @@ def accept_reformatted(field: Field, wanted: str, got: str, replaced: list[str])
 
 
 def start_selecting(field: Field) -> Reply:
+    """Focus the field and select its text. Give the reply to `selected_text`; other commands may be sent meanwhile."""
     return field.element.world.start("fields.select", field.element.key, secrecy="private")
 
 
@@ -98,7 +99,7 @@ async def _needs_keys(field: Field, wanted: str, got: str, previous: str) -> boo
 
 
 async def _is_echoed(field: Field, text: str) -> bool:
-    """As when a field turns "oak," into a tag."""
+    """Whether the page now shows the text outside the field, as when it turns "oak," into a tag."""
     words = text.strip(string.punctuation + string.whitespace)
     return await field.afterwards(lambda: field.element.frame.call("feedback.echoes", words, secrecy="private"), True)
 
@@ -132,6 +133,7 @@ async def read_back(field: Field, otherwise: str) -> str:
 
 
 async def _is_spread(field: Field, wanted: str, got: str) -> bool:
+    """Whether the text went on into the next boxes, as a code does. If so, the step says how many hold it."""
     if not (got and wanted.startswith(got)):
         return False
     parts: list[str] = await field.afterwards(lambda: field.element.call("fields.spread", secrecy=_secrecy(field)), [])

@@ -26,7 +26,7 @@ async def fill(step: Step, action: Fill) -> None:
     while True:
         try:
             return await _fill(await Field.find(step, action, target), action)
-        except Changed:
+        except Changed:  # The target became another element before any input was sent, so it is sought again.
             if step.late:
                 raise
 

@@ -9,12 +9,12 @@ from cdp_driver.page.input.events import Point
 from cdp_driver.page.tab import Tab
 from cdp_driver.protocol.connection import Reply
 
-COPY = 1
+COPY = 1  # The protocol's bit for that drag operation.
 HOVERS = 3  # A page may answer the first by drawing the layer that takes the drop.
 
 
 async def drop_files(tab: Tab, frame: Frame, point: Point, paths: list[str]) -> bool:
-    """Whether a script of `frame` took them. Where it does not welcome the drag, nothing is dropped."""
+    """Whether a script of `frame` took the files. If the page does not accept the `dragover`, nothing is dropped."""
 
     def drag(kind: str) -> Reply:
         data = {"items": [], "files": paths, "dragOperationsMask": COPY}

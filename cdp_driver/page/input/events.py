@@ -12,7 +12,7 @@ from cdp_driver.protocol.connection import Reply, Session
 Point = tuple[float, float]
 
 BUTTONS = {"none": 0, "left": 1, "right": 2, "middle": 4}
-UNIDENTIFIED = Key("Unidentified", number=229)
+UNIDENTIFIED = Key("Unidentified", number=229)  # What a phone's keyboard sends for every key.
 TYPED_KEYS = 64  # Of a longer text, only the end is typed key by key.
 
 
@@ -41,7 +41,7 @@ def _key(session: Session, kind: str, key: Key, modifiers: int, *, private: bool
     return session.send("Input.dispatchKeyEvent", event, secrecy="private" if private else None)
 
 
-def _push(session: Session, held: Sequence[Key]) -> int:
+def _press_modifiers(session: Session, held: Sequence[Key]) -> int:
     """Gives the bits of those modifiers."""
     modifiers = 0
     for key in held:
@@ -50,7 +50,7 @@ def _push(session: Session, held: Sequence[Key]) -> int:
     return modifiers
 
 
-def _lift(session: Session, held: Sequence[Key]) -> list[Reply]:
+def _release_modifiers(session: Session, held: Sequence[Key]) -> list[Reply]:
     bits = [MODIFIERS[key.key] for key in held]
     return [_key(session, "keyUp", held[place], sum(bits[:place])) for place in reversed(range(len(held)))]
 
@@ -59,26 +59,32 @@ def _lift(session: Session, held: Sequence[Key]) -> list[Reply]:
 def holding(session: Session, held: Sequence[Key]) -> Iterator[int]:
     """The modifiers are down for the length of the block, which is given their bits."""
     try:
-        yield _push(session, held)
+        yield _press_modifiers(session, held)
     finally:
-        _lift(session, held)
+        _release_modifiers(session, held)
 
 
 def press(session: Session, key: Key, held: Sequence[Key] = (), *, private: bool = False) -> Reply:
-    modifiers = _push(session, held)
+    modifiers = _press_modifiers(session, held)
     text = "" if modifiers & ~SHIFT else key.text
     commands = keyboard.mac_commands(key, modifiers) if MAC else []
     with_key = modifiers | (SHIFT if key.shifted else 0)
-    kind, own = "keyDown" if text else "rawKeyDown", MODIFIERS.get(key.key, 0)
+    kind = "keyDown" if text else "rawKeyDown"
+    own = MODIFIERS.get(key.key, 0)  # The keydown of Shift already has `shiftKey` set.
     _key(session, kind, key, with_key | own, private=private, text=text, commands=commands)
-    return [_key(session, "keyUp", key, with_key, private=private), *_lift(session, held)][-1]
+    replies = [_key(session, "keyUp", key, with_key, private=private), *_release_modifiers(session, held)]
+    return replies[-1]
+
+
+def _insert(session: Session, text: str, *, private: bool) -> Reply:
+    return session.send("Input.insertText", {"text": text}, secrecy="private" if private else None)
 
 
 def insert_text(session: Session, text: str, *, private: bool = False) -> Reply:
     """The whole text in one input, between a key's press and its release, as a phone's keyboard enters a word."""
     last = keyboard.key_of(text[-1])
     _key(session, "rawKeyDown", UNIDENTIFIED, 0)
-    session.send("Input.insertText", {"text": text}, secrecy="private" if private else None)
+    _insert(session, text, private=private)
     return _key(session, "keyUp", last if last.code else UNIDENTIFIED, 0, private=private)
 
 
@@ -87,10 +93,6 @@ def type_text(session: Session, text: str, *, keys: int = TYPED_KEYS, private: b
     tail = len(text)
     while tail > max(0, len(text) - keys) and text[tail - 1].isprintable() and text[tail - 1] <= "\uffff":
         tail -= 1
-    replies = (
-        [session.send("Input.insertText", {"text": text[:tail]}, secrecy="private" if private else None)]
-        if tail
-        else []
-    )
+    replies = [_insert(session, text[:tail], private=private)] if tail else []
     replies += [press(session, keyboard.key_of(character), private=private) for character in text[tail:]]
     return replies[-1]

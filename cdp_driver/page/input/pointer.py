@@ -17,6 +17,7 @@ ALIGNMENTS = ("center", "end", "start")
 
 
 AimState = Literal["ready", "gone", "hidden", "disabled", "moving", "covered", "outside"]
+# "miss": the press would have landed on something else, and was swallowed.
 # "spoilt": the press only blurred a field, and that kept the click from following.
 # "slipped": the target had the press, and moved away before the release, which was swallowed.
 Verdict = Literal["hit", "miss", "spoilt", "slipped"]
@@ -174,7 +175,7 @@ async def click(
     *,
     repress: bool = False,
 ) -> Verdict:
-    """`repress`, after a slip: the page takes the button as still held, so it is shown neither a move nor a press."""
+    """`repress` is for a second try after "slipped". The page has had its press, so it is shown only the release."""
     button = stroke.button
     with (
         guarding(tab, element, click=button != "right", repress=repress) as armed,
@@ -188,6 +189,7 @@ async def click(
         landed = pressed["verdict"] or "hit"
         verdict: Verdict = "spoilt" if pressed["spoilt"] else landed
         with suppress(Gone):
+            # The press may move its target, as when a blur removes a message above it. The release follows it.
             again = await aim(element, stay=True, enabled=True, offset=offset) if pressed["slid"] else None
             if again and again.state == "ready":
                 point, verdict = again.point, landed
@@ -224,6 +226,6 @@ async def hover(tab: Tab, element: Element, point: Point) -> bool:
 
 
 async def _verdict_elsewhere(tab: Tab, element: Element) -> Verdict:
-    """The target's frame saw no press. Unless another swallowed it, it went where it was aimed: a second is unsafe."""
+    """The target's frame saw no press. It is a "miss" only if another frame swallowed it: else it may have acted."""
     others = [frame for frame in tab.frames.values() if frame.own_world and frame is not element.frame]
     return "miss" if "miss" in await tab.spare(lambda frame: frame.call("guard.verdict"), others, 1) else "hit"
