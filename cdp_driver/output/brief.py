@@ -9,6 +9,7 @@ from itertools import groupby
 from cdp_driver.errors import Json
 from cdp_driver.output.outcome import News
 
+# Each key that is left out, with the value for which it is.
 ANY = object()
 RESULT = {"duree_ms": ANY, "url_finale": ANY, "http_status": 200}
 STEP = {"index": ANY, "type": ANY, "duree_ms": ANY}

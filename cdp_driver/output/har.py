@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urljoin
 import orjson
 
 from cdp_driver.errors import Json
-from cdp_driver.page.network.exchange import Exchange, Headers
+from cdp_driver.page.network.exchange import Exchange, Headers, header_value
 from cdp_driver.secrets.redaction import MASK, Redactor
 from cdp_driver.secrets.tokens import Tokens, names_credential
 from cdp_driver.version import VERSION
@@ -18,7 +18,7 @@ NO_BODY = "No body: it is no text, is past the limit, or had not come."
 
 
 def har_file(exchanges: Iterable[Exchange], redactor: Redactor, tokens: Tokens | None) -> Iterator[bytes]:
-    """In pieces, one entry a line. Without `tokens`, those stay, as do cookies. Secrets never stay."""
+    """In pieces, one entry a line. Secrets are always masked; tokens and cookies only if `tokens` is given."""
     head = {"version": "1.2", "creator": {"name": "Diwall", "version": VERSION}}
     yield b'{"log":' + orjson.dumps(head)[:-1] + b',"entries":['
     masking = _Masking(redactor, tokens)
@@ -41,7 +41,7 @@ class _Masking:
         return [{"name": name, "value": self._header(name, value)} for name, value in headers]
 
     def sent(self, body: str) -> str:
-        """A page may send a secret in a form that no pattern finds, such as its hash."""
+        """Once the call knows a secret, the whole body is masked: a page may send it in any form, such as its hash."""
         return MASK if self._redactor else self.text(body)
 
     def _header(self, name: str, value: str) -> str:
@@ -72,12 +72,12 @@ def _request(exchange: Exchange, masking: _Masking) -> Json:
     }
     if body is None:
         return request
-    kind = _header(exchange.request_headers, "content-type")
+    kind = header_value(exchange.request_headers, "content-type")
     return request | {"postData": {"mimeType": masking.text(kind), "text": masking.sent(body)}}
 
 
 def _response(exchange: Exchange, masking: _Masking) -> Json:
-    body, location = exchange.response_body, _header(exchange.response_headers, "location")
+    body, location = exchange.response_body, header_value(exchange.response_headers, "location")
     content: Json = {"size": 0, "mimeType": exchange.mime_type or "x-unknown"}
     if body is None:
         content["comment"] = NO_BODY
@@ -98,10 +98,6 @@ def _message(exchange: Exchange, headers: list[Json]) -> Json:
     """What a request and a response have in common. Cookies stand in the headers only."""
     version = PROTOCOLS.get(exchange.protocol, exchange.protocol.upper())
     return {"httpVersion": version, "cookies": [], "headers": headers, "headersSize": UNKNOWN, "bodySize": UNKNOWN}
-
-
-def _header(headers: Headers, wanted: str) -> str:
-    return next((value for name, value in headers if name.lower() == wanted), "")
 
 
 def _absolute(location: str, base: str) -> str:

@@ -67,7 +67,7 @@ def list_messages(messages: Iterable[Message], redactor: Redactor, tokens: Token
 
 
 def within_budget(items: Sequence[Item], budget: int) -> list[Json]:
-    """In their order. What is alarming is kept first, then what is latest."""
+    """Those that fit, in their order. The alarming ones get room first, from the earliest on; then the latest."""
     kept, left = [], budget - 1
     for index in sorted(range(len(items)), key=lambda n: (not items[n].alarming, n if items[n].alarming else -n)):
         size = len(orjson.dumps(items[index].words).decode()) + 1

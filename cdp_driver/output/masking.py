@@ -20,8 +20,8 @@ OWN_WORDS = frozenset(
     )
 )
 PAGE_DATA = frozenset(("valeur", "resultat"))  # Here even the keys come from the page.
-RETURNED = frozenset(("evaluations", "resultat", "diffs"))
-# In requests and messages, a value is masked for the name that it stands under.
+RETURNED = frozenset(("evaluations", "resultat", "diffs"))  # What a script or a command gave. Its tokens stay.
+# Under these keys, a value is also masked for the name before it, as in `token=…`.
 TRAFFIC = frozenset(("requetes", "ecritures_bloquees", "message", "raisons", "erreurs_js", "erreurs_console"))
 
 

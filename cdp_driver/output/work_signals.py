@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from cdp_driver.page.settle.report import RequestReport, SetOff
 
 
-def of_work(outcome: Outcome, redact: Redact) -> Iterator[str]:
-    """For a page that is gone, so that what it lacked does not matter."""
+def of_ended_page(outcome: Outcome, redact: Redact) -> Iterator[str]:
+    """Only the reasons of the steps' work. Nobody looks at the page again, so what it lacked does not matter."""
     yield from _failures(outcome, redact)
     for action, work in _works(outcome):
         yield from _work_cautions(action, work, redact)

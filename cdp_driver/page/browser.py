@@ -27,7 +27,7 @@ class Chromium:
         self._contexts: set[str] = set()  # Those made here.
         self._unclaimed: dict[str, Session] = {}  # A tab is announced before the reply that says who asked for it.
         self._creating = 0  # The tabs that were asked for, and have yet to be claimed.
-        self._only: str | None = None
+        self._only: str | None = None  # In a browser of the caller's, the one tab that we take.
         self._attaching = False
         self._bell = Bell()
         self.interceptor = Interceptor(
@@ -70,7 +70,7 @@ class Chromium:
 
     @asynccontextmanager
     async def new_context(self) -> AsyncIterator[Json]:
-        """Gives what names it in a command."""
+        """Gives `{"browserContextId": …}`, to be merged into the parameters of a command."""
         if not self._attaching:
             self._attaching = True
             self.root.send("Target.setAutoAttach", AUTO_ATTACH)
@@ -86,9 +86,8 @@ class Chromium:
 
     @asynccontextmanager
     async def window_in(self, context: Json, recycled: str | None = None) -> AsyncIterator[Window]:
-        """A context may have several. Each is a window of the browser too, since a tab behind another is not drawn."""
-        window = Window(self.root, self.setup, self._emulator, self.interceptor, context, self._create_tab)
-        self._windows.append(window)
+        """A new `Window` in that context. Each has a real window of its own, since a background tab is not drawn."""
+        window = self._add_window(context)
         try:
             await self._create_tab(window, recycled)
             yield window
@@ -113,10 +112,13 @@ class Chromium:
                 window.adopt(session.target, session)
             await self._ready(window)
 
+    def _add_window(self, context: Json) -> Window:
+        window = Window(self.root, self.setup, self._emulator, self.interceptor, context, self._create_tab)
+        self._windows.append(window)
+        return window
+
     def _default_window(self) -> Window:
-        self._windows.append(
-            window := Window(self.root, self.setup, self._emulator, self.interceptor, {}, self._create_tab)
-        )
+        window = self._add_window({})
         if not self.setup.attended:
             self._set_up_context({})
         return window
@@ -131,6 +133,7 @@ class Chromium:
     async def _ready(self, window: Window) -> Window:
         await self._bell.until(lambda: window.ready or self.root.ended)
         # Until its renderer has taken the set-up, a tab would navigate without it, and its events would be lost.
+        # If the browser has ended instead, any command raises the reason.
         await (window.ready or self.root.send("Target.getTargets"))
         await self._emulator.confirm()
         await self.interceptor.confirm()
@@ -161,7 +164,9 @@ class Chromium:
         return next((one.intercepts for one in self._windows if not one.context or one.has_sender(sender)), None)
 
     def _download_began(self, params: Json) -> None:
-        any(window.download_began(params) for window in self._windows)
+        for window in self._windows:
+            if window.download_began(params):
+                break
 
     def _download_progressed(self, params: Json) -> None:
         for window in self._windows:

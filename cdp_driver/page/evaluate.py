@@ -12,7 +12,7 @@ from cdp_driver.protocol.connection import Session
 
 # As statements, these would be a block or a declaration.
 NEEDS_BRACKETS = re.compile(r"\s*(\{\s*([\"'\w]+\s*[:,}]|\.\.\.|\})|(async\s+)?function\b).*\}\s*;?\s*", re.DOTALL)
-DESCRIBED = ("null", "node", "error", "regexp")
+DESCRIBED = ("null", "node", "error", "regexp")  # These are given as the protocol describes them, not as JSON.
 DEEPEST = 100
 
 
@@ -21,7 +21,8 @@ async def evaluate(session: Session, script: str, element: Element | None = None
     place: Json = {}
     arguments: list[Json] = []
     if element:
-        session, place, arguments = element.world.session, *await _in_page_world(element)
+        session = element.world.session
+        place, arguments = await _in_page_world(element)
 
     async def run(method: str, params: Json, fault: str = "The script threw") -> Json:
         try:
@@ -61,7 +62,7 @@ async def evaluate(session: Session, script: str, element: Element | None = None
 
 
 async def _in_page_world(element: Element) -> tuple[Json, list[Json]]:
-    """What names the world of the element's own page, and the element as an argument there."""
+    """The parameter that selects the page's own world in the element's frame, and the element as an argument there."""
     if not (page := element.frame.page_world):
         raise Failure(Code.SCRIPT_FAILED, "No script may run in the target's frame.")
     own = await element.world.object_id("dom.element", element.key)

@@ -45,11 +45,11 @@ class Tab:
         self.origins: dict[tuple[str, str], None] = {}  # Each origin seen, with the top origin that it was under.
         self.documents: list[str] = []  # The loaders that committed in the main frame.
         self.navigations = 0  # Same-document ones too.
-        self.reached = {"DOMContentLoaded", "load"}
+        self.reached = {"DOMContentLoaded", "load"}  # The lifecycle events of the current document.
         self.loading: str | None = None  # The main frame's request, until it commits or fails.
         self.error: tuple[str, str] | None = None  # Why the last navigation failed, and its URL.
-        self.silent_frames = False
-        self.expected_until = 0.0
+        self.silent_frames = False  # A child frame did not answer, or crashed.
+        self.expected_until = 0.0  # A navigation was announced, and counts as under way until then.
         self._loading_url = ""
         self._frames_due: dict[str, float] = {}  # Child frames that have asked to navigate, and not yet begun.
 
@@ -71,6 +71,7 @@ class Tab:
         return self.network.responses.get(self.main.document)
 
     def expect(self, seconds: float = EXPECT_SECONDS) -> None:
+        """A navigation is about to begin. Until its request is seen, only this keeps a wait from ending."""
         self.expected_until = trio.current_time() + seconds
 
     def follow(self, session: Session) -> None:

@@ -94,8 +94,8 @@ class Window:
         self._answer = Answer()
         self.refused_unloads = 0
         self.focus_order: list[Tab] = []  # The tabs that were chosen, the latest last.
-        self._blank_announced = False
-        self._tab_due = 0.0
+        self._blank_announced = False  # The last `window.open` had no URL, so its tab will not navigate.
+        self._tab_due = 0.0  # Until then, the tab of that `window.open` is waited for.
         self.refusals: Refusals | None = None
         if setup.hosts is not None:
             from cdp_driver.page.network import refusals
@@ -149,7 +149,7 @@ class Window:
 
     @contextmanager
     def leaving_page(self) -> Iterator[None]:
-        """For a navigation that was asked for. The browser does not say that a refused question has stopped it."""
+        """Fail if a refused `beforeunload` dialog stops the block's navigation. The browser would not report that."""
         before = self.refused_unloads
         try:
             yield
@@ -177,6 +177,7 @@ class Window:
             follow(session)
 
     def admit(self, session: Session) -> None:
+        """Give the session of a new tab, frame or worker to all that follow this window."""
         self._sessions = [*(other for other in self._sessions if not other.ended), session]
         self.interceptor.follow(self.intercepts, session)
         # A service worker is attached to each of its tabs too, which would tell every request again.
@@ -190,6 +191,7 @@ class Window:
         tab.session.send("Page.bringToFront")
 
     def adopt(self, target: Json, session: Session) -> None:
+        """Make a new target a tab of this window, or close it if there are too many."""
         self._tab_due = 0
         if len(self.open_tabs) >= limits.TABS:
             self.tabs_refused += 1
@@ -268,7 +270,10 @@ class Window:
         self.emulator.release_worker(session)
 
     def _is_own_write(self, params: Json) -> bool:
-        """A worker's reads fill its cache, or are the page's own. In a caller's browser, it may be another site's."""
+        """Whether a service or shared worker's request is a write of one of our origins.
+
+        Its reads only fill its cache, or repeat the page's. In a caller's browser, the worker may be another site's.
+        """
         worker = params.get("documentURL", "").removeprefix("blob:")
         origins = (origin for tab in self.tabs for origin, _ in tab.origins)
         return params["request"]["method"] not in READS and any(worker.startswith(f"{one}/") for one in origins)

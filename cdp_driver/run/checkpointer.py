@@ -84,17 +84,18 @@ class Checkpointer(Witness):
     async def step_done(self, result: StepResult) -> None:
         position, is_fill = result.position, isinstance(result.action, Fill)
         if is_fill:
-            self._entries[position] = Entry(self._target, self._is_uncarried(position))
+            self._entries[position] = Entry(self._target, self._has_unsent_text(position))
         await self._ask_timers()
         if position < self._progress.done:  # A fill that was made again.
             self._note_work()
             return
         session, work = await self._read_session(), set_off(self._window).get(position, SetOff())
         left_page = Effect.NAVIGATION in result.effects or Effect.TAB in result.effects
+        # A navigation or a write is taken to have sent what earlier steps entered. A fill's write saves only itself.
         sent = left_page or (self._wrote(position) and not work.failed and not is_fill)
-        spared = [at for at in self._progress.unsent_fills if not sent or await self._awaits_saving(at)]
+        still_unsent = [at for at in self._progress.unsent_fills if not sent or await self._awaits_saving(at)]
         # Read anew, since a fill may have saved itself meanwhile.
-        fills = tuple(at for at in self._progress.unsent_fills if at in spared)
+        fills = tuple(at for at in self._progress.unsent_fills if at in still_unsent)
         others = () if sent else self._progress.unsent_others
         if is_fill and not left_page:
             fills += (position,)
@@ -106,13 +107,17 @@ class Checkpointer(Witness):
     async def _awaits_saving(self, position: int) -> bool:
         """Whether a fill is still unsent after a later step's write, which may have been about something else."""
         entry = self._entries.get(position)
-        if not (entry and entry.field and (self._is_uncarried(position) if entry.typed else position in self._timers)):
+        if not (entry and entry.field):
+            return False
+        # A typed text can be looked for in the requests. For a tick or a pick, a pending timer is the only sign.
+        is_pending = self._has_unsent_text(position) if entry.typed else position in self._timers
+        if not is_pending:
             return False
         with suppress(Failure), trio.move_on_after(ANSWER_SECONDS):
             return bool(await entry.field.call("entered.stands"))
         return False
 
-    def _is_uncarried(self, position: int) -> bool:
+    def _has_unsent_text(self, position: int) -> bool:
         """The step typed a text that no request has held yet."""
         return bool((work := self._works().get(position)) and work.typed)
 
@@ -130,10 +135,10 @@ class Checkpointer(Witness):
             if position >= progress.done:
                 continue
             entry, has_timer = self._entries.get(position), position in self._timers
-            wrote, uncarried = works[position].wrote, bool(works[position].typed)
-            if entry and entry.typed and not uncarried:
+            wrote, text_unsent = works[position].wrote, bool(works[position].typed)
+            if entry and entry.typed and not text_unsent:
                 has_timer = False  # What it typed has been sent.
-            if position in fills and wrote and not (has_timer and uncarried):
+            if position in fills and wrote and not (has_timer and text_unsent):
                 fills.remove(position)  # It has saved itself, and would do so twice.
                 others.add(position)
             if work.failed:
@@ -195,7 +200,8 @@ class Checkpointer(Witness):
                     window, self._session, numbering, context.redactor.text, may_leave=False
                 )
                 return session._replace(secrets=sorted(vault.used) if vault else [])
-            except Gone:
-                if not (attempts := attempts - 1):
+            except Gone:  # The page navigated while it was read.
+                attempts -= 1
+                if not attempts:
                     raise
             await wait.settle()

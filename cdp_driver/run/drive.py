@@ -55,9 +55,9 @@ def visit_page(
         nonlocal outcome
         seconds, keeping = plan.options.timeout_ms / 1000, None
         if plan.kept:
-            from cdp_driver.run.kept.visit import Keeping
+            from cdp_driver.run.kept.visit import KeptVisit
 
-            keeping = Keeping(plan.kept, chromium)
+            keeping = KeptVisit(plan.kept, chromium)
         window = await (keeping.window(seconds) if keeping else chromium.window_from(source, seconds))
         call.note_purpose(plan.url or window.tab.main.url, plan.options.intention)
         visit = Visit(plan, window, call.redactor, partial(path_for, call, plan), outlives_call=source.outlives_call)

@@ -14,7 +14,10 @@ def fate_of(plan: Plan) -> Fate:
 
 
 async def after_waking(window: Window, plan: Plan) -> None:
-    """For a call that acts, no time has passed since the last. One that only looks or waits finds the timers due."""
+    """Resume the timers of a kept page.
+
+    For a call that acts, they go on as if no time had passed. One that only looks or waits finds them due.
+    """
     resume_timers(window, stood_still=any(not action.passive for action in plan.actions) and not plan.url)
     if plan.url:
         await finish(window, [window.tab], plan.options.timeout_ms / 1000)

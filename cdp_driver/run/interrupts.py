@@ -16,7 +16,7 @@ class Interrupts:
     def __init__(self) -> None:
         self._number = 0
         self._stop: Callable[[], object] | None = None
-        self._place: tuple[FrameType, int] | None = None
+        self._place: tuple[FrameType, int] | None = None  # The instruction that was running at the last alarm.
 
     @property
     def failure(self) -> Failure | None:
@@ -62,7 +62,10 @@ class Interrupts:
         self.stop(number)
 
     def _unstick(self, _: int, frame: FrameType | None) -> None:
-        """Python resumes a call that blocks, such as a write that nobody reads: only an exception ends it."""
+        """Raise if two alarms in a row find the same instruction running.
+
+        After a signal, Python resumes a call that blocks, such as a write that nobody reads. Only an exception ends it.
+        """
         before, self._place = self._place, frame and (frame, frame.f_lasti)
         if before == self._place:
             self.check()

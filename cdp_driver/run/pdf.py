@@ -44,12 +44,13 @@ async def _censor(frame: Frame, redactor: Redactor) -> None:
     await frame.prepare()
     pieces: list[str] = await frame.call("censor.gather", secrecy="secret")
     spans = redactor.spans("".join(pieces))
-    guilty = [
+    # A secret may lie within one piece of text, or run over several.
+    secret_pieces = [
         index
         for index, (piece, end) in enumerate(zip(pieces, itertools.accumulate(map(len, pieces)), strict=True))
         if redactor.holds(piece) or any(end - len(piece) < stop and start < end for start, stop in spans)
     ]
-    await frame.call("censor.apply", guilty)
+    await frame.call("censor.apply", secret_pieces)
 
 
 def _cleared(pdf: bytes, redactor: Redactor) -> bytes:

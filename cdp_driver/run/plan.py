@@ -48,7 +48,7 @@ class Plan(NamedTuple):
     kept: "KeptPage | None" = None
     first_action: int = 0  # Those before it were done by an earlier call.
     shares_context: bool = False  # With other visits, whose storage must stay.
-    repeated: tuple[int, ...] = ()  # Of those, the ones to do again first.
+    repeated: tuple[int, ...] = ()  # Actions before `first_action` that must be done again first.
     later_steps: bool = False
     requests: RequestRules = RequestRules()
 
@@ -195,7 +195,7 @@ def _vault(
     *,
     always: bool,
 ) -> "Vault | None":
-    """A page may show a secret before it is typed, and a page of the caller's may show one of an earlier call."""
+    """Learn the secrets now. A page may show one before it is typed, or one that an earlier call typed."""
     keys, earlier = demands.secret_keys, session.secrets if session else []
     needed = keys or options.http_credentials or any("depuis_secrets" in header for header in options.headers)
     if not (always or needed or earlier or options.cdp_url):

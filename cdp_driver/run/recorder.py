@@ -26,8 +26,8 @@ class Recorder(Witness):
         self._start: str | None = None
         self._actions: list[tuple[int, Json]] = []
         self._path, self._file = path, Appender(path, loaded=bool(plan.url))
-        self._cut: list[str] = []  # The parts of the last write that a secret was masked in.
-        self._with_token: list[str] = []  # Those whose URL keeps one, since a replay needs it.
+        self._with_secret: list[str] = []  # The parts of the last write that a secret was masked in.
+        self._with_token: list[str] = []  # Those whose URL has a token. It is not masked, since a replay needs it.
         self.reasons: list[str] = []
         # Of the step under way.
         self._elements: dict[Role, Element] = {}
@@ -87,7 +87,7 @@ class Recorder(Witness):
                 self.reasons.append("Nothing was recorded: the call began on a page that has no URL.")
             return None
         self.reasons += [
-            f"{what} held a secret, which the recording lacks: mend it before a replay." for what in self._cut
+            f"{what} held a secret, which the recording lacks: mend it before a replay." for what in self._with_secret
         ]
         self.reasons += [
             f"{what} holds what looks like a token or a key: guard the recording as you would that."
@@ -104,7 +104,7 @@ class Recorder(Witness):
         if self._secret_key:
             words = rewrite.with_secret(words, self._secret_key)
         for role, found in self._locators.items():
-            locator, doubt = _judged(found, frames=rewrite.takes_frames(words))
+            locator, doubt = _locator_and_doubt(found, frames=rewrite.takes_frames(words))
             words = (rewrite.with_target if role == "target" else rewrite.with_destination)(words, locator)
             doubts += [doubt] if doubt else []
         if isinstance(action, VisualClick):
@@ -125,21 +125,21 @@ class Recorder(Witness):
     def _write(self, actions: list[tuple[int, Json]]) -> str | None:
         if not (self._start and self._start.startswith(("http", "file"))):
             return None
-        self._cut, self._with_token = [], []
+        self._with_secret, self._with_token = [], []
         head = self._masked("The URL", rewrite.head_of(self._start, self._plan.options))
         return self._file.write(head, [self._masked(f"Action {position}", words) for position, words in actions])
 
     def _masked(self, what: str, words: Json) -> Json:
         shown = rewrite.masked(words, self._redact)
         if shown != words:
-            self._cut.append(what)
+            self._with_secret.append(what)
         if holds_token(shown.get("url", "")):
             self._with_token.append(what)
         return shown
 
 
 def _types_text(action: Action) -> bool:
-    """Text that is written out in the scenario."""
+    """Whether the action holds the text that it types, which would be a password in clear in a password field."""
     if isinstance(action, Fill):
         return not isinstance(action.value, Secret) and action.value != ""
     if isinstance(action, Press):
@@ -156,7 +156,7 @@ async def _focused_password(frame: Frame) -> Element | None:
     return None
 
 
-def _judged(found: Lasting | None, *, frames: bool) -> tuple[Name | Selector, str | None]:
+def _locator_and_doubt(found: Lasting | None, *, frames: bool) -> tuple[Name | Selector, str | None]:
     """The locator to record, and what its reader should know. `frames`: the action takes a selector in a frame."""
     if not found or (isinstance(found.locator, Selector) and found.locator.frames and not frames):
         return NOTHING, "No name or selector reaches this control, so a replay stops here. Give it a target."

@@ -51,11 +51,14 @@ def headers_for(
     options: Options, urls: Iterable[str], vault: "Vault | None", redactor: Redactor
 ) -> dict[str, dict[str, str]]:
     headers = _parse(options.headers)
+    if not headers:
+        return {}
     origins = set()
-    for url in urls if headers else ():
+    for url in urls:
         with suppress(Failure):  # In a batch, that URL alone fails.
             origins.add(origin_of(to_url(url)))
-    if headers and not any(origins) and not (options.keep_page and not origins):
+    goes_to_kept_page = options.keep_page and not origins  # Its origin is known only once it is taken over.
+    if not any(origins) and not goes_to_kept_page:
         raise Failure(Code.BAD_USAGE, "--entete goes to the origin of the opened page, so it needs an http(s) --url.")
     return {
         origin: {name: _resolve(value, origin, vault, redactor) for name, value in headers.items()}

@@ -37,7 +37,7 @@ async def run_steps(
     only: int | None = None,
 ) -> Cutoff | None:
     """Each step is reported as it ends, also the one that fails or is interrupted. `only` is the one to run."""
-    window, inspected = context.window, None
+    window, inspected_document = context.window, None
     if context.numbers.wanted:
         from cdp_driver.actions.runtime.follower import Follower
 
@@ -52,9 +52,9 @@ async def run_steps(
         if position:
             await trio.sleep(plan.settings.action_delay_ms / 1000)
         window.root.connection.phase(f"step {position} {action.type}")
-        if inspected != window.tab.main.document:
-            inspected = window.tab.main.document
-            with suppress(Gone), trio.move_on_after(1):  # A challenge may be gone again by the last look.
+        if inspected_document != window.tab.main.document:
+            inspected_document = window.tab.main.document
+            with suppress(Gone), trio.move_on_after(1):  # A firewall's page may be gone again by the last look.
                 await firewall.inspect(window.tab)
         step, done = Step(context, position, action, witnesses), False
         try:
@@ -64,8 +64,9 @@ async def run_steps(
             done = True
         finally:
             report(result := step.result(done=done))
-            for witness in () if done else witnesses:
-                witness.step_failed(result)
+            if not done:
+                for witness in witnesses:
+                    witness.step_failed(result)
         for witness in witnesses:
             await witness.step_done(result)
     return None

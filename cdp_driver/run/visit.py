@@ -91,18 +91,18 @@ class Visit:
             await self._look_after_failure(before_look)
         self._page = page_state(self.context, self.firewall)  # Saving a session may take the tab elsewhere.
         try:
-            await self._finish(self._page)
+            await self._finish_work(self._page)
             if self._inspector:
                 await self._inspector.finish()
-            await self._place_errors()
+            await self._apply_source_maps()
         except Failure as late:
             failure = failure or late
         try:
             await self._leave()
-        except Failure as second:
+        except Failure as unsaved:
             if not failure:
                 raise
-            self._session = self._session._replace(unsaved=second.message)
+            self._session = self._session._replace(unsaved=unsaved.message)
         if failure:
             raise failure
 
@@ -125,7 +125,7 @@ class Visit:
         return Outcome(
             page=self._page or page_state(self.context, self.firewall),
             look=self.observer.seen,
-            steps=tuple(self._with_work()),
+            steps=tuple(self._steps_with_work()),
             evaluations=tuple(self._evaluated(step) for step in self._steps if step.evaluation),
             read_out=self._read_out(),
             cutoff=self.cutoff,
@@ -236,20 +236,21 @@ class Visit:
     async def _look_after_failure(self, before_look: Preparation | None) -> None:
         with suppress(Exception), trio.move_on_after(LOOK_AFTER_FAILURE_SECONDS):
             await recover(self.window.tab)
-            # The page may hang, and the look must still have its time. What this leaves, a later call does.
+            # The page may hang, and the look must still have its time. A later call runs the timers that are left.
             with suppress(Failure), trio.move_on_after(LOOK_AFTER_FAILURE_SECONDS / 3):
                 await self._run_near_timers()
             if self.window.tab.main.url.startswith(("http", "file")) or self._opened:
                 await self.observer.look(LOOK_AFTER_FAILURE_SECONDS, before_look, scoped=False)
 
     async def _run_near_timers(self) -> None:
+        """On a page that outlives the call, the look must show what the steps' timers are about to do."""
         if self.window.ledger.works and self.outlives_call:
             from cdp_driver.run import finishing
 
             await finishing.before_look(self.window, self.plan)
             await self.context.finish_downloads(self._timeout)
 
-    async def _finish(self, seen: PageState) -> None:
+    async def _finish_work(self, seen: PageState) -> None:
         """The dialogs and downloads that come so late are added to `seen`."""
         if not self.window.ledger.works:
             return
@@ -261,13 +262,13 @@ class Visit:
         seen = seen._replace(dialogs=late.dialogs, dialog_count=late.dialog_count)
         self._page = seen._replace(downloads=late.downloads, download_count=late.download_count)
 
-    async def _place_errors(self) -> None:
+    async def _apply_source_maps(self) -> None:
         console = self.window.console
         if self._page and console.places and self.window.open_tabs:
             await console.places.map_all(self.window.tab.session)
             self._page = self._page._replace(exceptions=console.thrown)
 
-    def _with_work(self) -> list[StepResult]:
+    def _steps_with_work(self) -> list[StepResult]:
         works = set_off(self.window)
         return [step._replace(set_off=works.get(step.position, step.set_off)) for step in self._steps]
 

@@ -35,7 +35,7 @@ def root_folder(parent: str | None = None) -> str:
 
 
 class Workspace:
-    """One call's own. Its record stays locked while it lives, which the kernel ends however it dies."""
+    """One call's own. The call holds a lock on its record, so a record that is not locked is that of a dead call."""
 
     def __init__(self, operation: str, confined_to: str | None = None) -> None:
         self._root = root_folder()
@@ -74,7 +74,7 @@ class Workspace:
                 os.unlink(self._path)
         os.close(self._record)
         for path in self._dying:
-            _bury_if_dead(path)
+            _clean_up_if_dead(path)
 
     def spare(self, named: str) -> None:
         """Keep retention away from a default folder in which the user has named a file."""
@@ -85,7 +85,7 @@ class Workspace:
 
     def sweep(self) -> None:
         records = [os.path.join(self._root, name) for name in os.listdir(self._root) if name.endswith(RECORD)]
-        self._dying = [path for path in records if path != self._path and _bury_if_dead(path)]
+        self._dying = [path for path in records if path != self._path and _clean_up_if_dead(path)]
         with suppress(OSError):
             self._drop_old_captures()
 
@@ -104,8 +104,11 @@ def _is_operation(name: str) -> bool:
     return len(name) == 12 and not name.strip("0123456789abcdef")
 
 
-def _bury_if_dead(path: str) -> bool:
-    """True if it must be done again: a browser that is still starting would make its profile anew."""
+def _clean_up_if_dead(path: str) -> bool:
+    """If the call of this record was killed, remove what it left, and write its journal line.
+
+    True if that must be done again: its browser is still running, and would make its profile anew.
+    """
     with suppress(OSError), open(path, "rb") as file:
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         if not os.fstat(file.fileno()).st_nlink:

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from cdp_driver.config import limits
 from cdp_driver.errors import Json
-from cdp_driver.page.console.format import message_of, printed
+from cdp_driver.page.console.format import entry_text, message_of, printed
 from cdp_driver.page.frame import describe_exception
 from cdp_driver.protocol.connection import Session
 
 if TYPE_CHECKING:
     from cdp_driver.page.console.places import Place, Places
 
-FLOOD = 2000
+FLOOD = 2000  # After so many messages, the page's console is muted.
 FLOOD_CHARACTERS = 5000  # A long message counts once more for each of these.
 LONGEST = 10_000  # Cut again, much shorter, once secrets are masked.
 
@@ -53,7 +53,7 @@ class Console:
         details = params["exceptionDetails"]
         text = describe_exception(details)[:LONGEST]
         key = text, (details.get("url"), details["lineNumber"], details["columnNumber"])
-        # Ours are declared twice, in a browser that outlives its calls.
+        # In a browser that outlives its calls, our own scripts throw when a later call declares them again.
         is_ours = "diwallProbe" in text or "diwallTasks" in text
         if not (is_ours or key in self._exceptions) and len(self._exceptions) < limits.LIST_ITEMS:
             from cdp_driver.page.console import places
@@ -63,9 +63,8 @@ class Console:
 
     def _noted(self, params: Json) -> None:
         entry = params["entry"]
-        url = entry.get("url", "")
-        if entry["level"] == "error" and not url.endswith("/favicon.ico"):
-            _keep(self.errors, f"{entry['text']} ({url})" if entry["source"] == "network" else entry["text"])
+        if entry["level"] == "error" and (text := entry_text(entry)) is not None:
+            _keep(self.errors, text)
 
 
 def _keep(texts: list[str], text: str) -> None:

@@ -23,5 +23,13 @@ def message_of(arguments: list[Json]) -> str:
     return " ".join(rest)
 
 
+def entry_text(entry: Json) -> str | None:
+    """The text of a `Log` entry. None for the favicon, which the browser asks for by itself."""
+    url = entry.get("url", "")
+    if url.endswith("/favicon.ico"):
+        return None
+    return f"{entry['text']} ({url})" if entry["source"] == "network" else str(entry["text"])
+
+
 def printed(argument: Json) -> str:
     return str(argument.get("value", argument.get("description", argument["type"]))).partition("\n    at ")[0]

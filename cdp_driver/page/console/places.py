@@ -48,7 +48,8 @@ class Places:
         frames = (*details.get("stackTrace", {}).get("callFrames", ()), details)
         if not (frame := next((one for one in frames if one.get("url")), None)):
             return None
-        self._unmapped.append(place := Place(session, frame))
+        place = Place(session, frame)
+        self._unmapped.append(place)
         if (session, place.script) not in self._maps:
             self._maps[session, place.script] = None
             if session not in self._asked:
@@ -82,7 +83,7 @@ def _apply(content: bytes, places: Iterable[Place]) -> None:
 
 
 async def _load(tab: Session, place: Place, reference: str, frame: str | None) -> bytes:
-    """Only from where the script came: a page must not send the browser, or this process, elsewhere."""
+    """A map is read only from where its script came. A page must not make us fetch other hosts, or read local files."""
     if reference.startswith("data:"):
         head, _, data = reference.partition(",")
         return binascii.a2b_base64(data) if head.endswith(";base64") else unquote_to_bytes(data)
@@ -94,7 +95,7 @@ async def _load(tab: Session, place: Place, reference: str, frame: str | None) -
     ):
         return read_file(path, limits.SOURCE_MAP_BYTES, Code.BAD_USAGE, "the source map")
     if not origin_of(url) or origin_of(url) != origin_of(place.url):
-        raise ValueError
+        raise ValueError("the map is on another origin")
     session = tab if place.session.ended else place.session
     asked = {"url": url, "options": {"disableCache": False, "includeCredentials": True}}
     asked["frameId"] = frame if frame and session is place.session else session.target["targetId"]
@@ -108,4 +109,4 @@ async def _load(tab: Session, place: Place, reference: str, frame: str | None) -
                 return bytes(content)
     finally:
         session.send("IO.close", stream)
-    raise ValueError
+    raise ValueError("the map is too large")

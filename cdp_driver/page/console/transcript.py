@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cdp_driver.errors import Json
 from cdp_driver.page.console.errors import FLOOD, LONGEST
-from cdp_driver.page.console.format import message_of
+from cdp_driver.page.console.format import entry_text, message_of
 from cdp_driver.page.frame import describe_exception
 from cdp_driver.protocol.connection import Session
 
@@ -39,8 +39,8 @@ class Transcript:
     def _noted(self, params: Json) -> None:
         """The browser's own remarks, and what workers log."""
         entry = params["entry"]
-        if not (url := entry.get("url", "")).endswith("/favicon.ico"):
-            self._keep(entry["level"], f"{entry['text']} ({url})" if entry["source"] == "network" else entry["text"])
+        if (text := entry_text(entry)) is not None:
+            self._keep(entry["level"], text)
 
     def _keep(self, kind: str, text: str) -> None:
         if not self.full:

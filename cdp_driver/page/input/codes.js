@@ -1,8 +1,8 @@
-// A secret code that is typed over a row of boxes. All stays within this document, unlike key events.
+// A secret code, typed over a row of boxes by script: real key events could follow the focus into another document.
 dw.codes = (() => {
   const { element, focused, isShown, roots } = dw.dom;
   const { concealed } = dw.names;
-  const LATEST_ADVANCE = 200;
+  const ADVANCE_MS = 200; // How long a page may take to pass the focus to the next box.
 
   // A way to list the row anew, from its first box on: a page may render the boxes again as they are filled.
   /** @param {HTMLInputElement} first @returns {() => HTMLInputElement[]} */
@@ -30,7 +30,7 @@ dw.codes = (() => {
     };
   }
 
-  // Whether the field is the first of several boxes. Two that have room for all are a password and its repetition.
+  // Whether the field is the first box of a row. Two boxes that could each hold it all are a password and its confirmation.
   /** @param {number} key @param {number} length */
   function startsRow(key, length) {
     const el = element(key);
@@ -40,7 +40,7 @@ dw.codes = (() => {
 
   // A page may take the character from the key, or move on only when it is released.
   /** @param {HTMLInputElement} box @param {string} character */
-  function strike(box, character) {
+  function typeKey(box, character) {
     const keyCode = character.toUpperCase().charCodeAt(0);
     const key = { key: character, keyCode, which: keyCode, bubbles: true, cancelable: true, composed: true };
     if (box.dispatchEvent(new KeyboardEvent("keydown", key)) && focused() === box) {
@@ -55,7 +55,7 @@ dw.codes = (() => {
     await dw.activity.nextFrame();
     const box = row()[place];
     if (box && box.maxLength > 0 && box.value.length >= box.maxLength) return place + 1;
-    if (patient && focused() === box) await new Promise((resolve) => setTimeout(resolve, LATEST_ADVANCE));
+    if (patient && focused() === box) await new Promise((resolve) => setTimeout(resolve, ADVANCE_MS));
     return row().indexOf(focused());
   }
 
@@ -74,7 +74,7 @@ dw.codes = (() => {
       if (!box || place < held.length - 1 || place > held.length) return 0;
       if (place === held.length && dw.fields.select(dw.dom.hold(box)) === null) return 0;
       concealed.add(box);
-      strike(box, character);
+      typeKey(box, character);
       held[place] = (held[place] ?? "") + character;
       for (const filled of row().slice(0, held.length)) concealed.add(filled);
     }

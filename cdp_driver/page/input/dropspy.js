@@ -1,5 +1,6 @@
-// Runs in the page's own world for the length of one drop. Many pages cancel every drop, only so as not to be left:
-// the files were taken only if a script asked for them. Gives a function that ends the watch, and tells whether one did.
+// Runs in the page's own world for the length of one drop. A cancelled `drop` proves nothing: many pages cancel them
+// all, to keep the browser from opening the file. The files were taken only if a script read them.
+// Gives a function that ends the watch, and tells whether one did.
 (() => {
   let asked = false;
   /** @type {ProxyHandler<() => unknown>} */

@@ -1,4 +1,4 @@
-// Whether what was entered in a field is still there.
+// Whether what was entered in a field is still there, and so may be unsent.
 dw.entered = (() => {
   /** A page that has sent a field removes it, hides it or empties it. @param {number} key */
   function stands(key) {

@@ -13,8 +13,8 @@ PASSWORD_FIELD = r"""(?i)<input\s[^<>]*(?<![\w-])type=["']?password"""
 INVALID_FIELD = r"""(?i)<(input|select|textarea)\s[^<>]*(?<![\w-])aria-invalid=["']?true"""
 
 
-def has_news(request: Request) -> bool:
-    """Whether its body is worth fetching. For the last hop of a redirect, the first is the write."""
+def is_worth_reading(request: Request) -> bool:
+    """Whether its body may say why it failed, or that a write did. After a redirect, the write is the first hop."""
     fetched_page = request.kind in CALLS and request.mime_type == "text/html"
     tells = request.failed or (request.first_hop.writes and (_is_data(request) or fetched_page))
     return tells and 0 < request.received <= LARGEST
@@ -35,7 +35,7 @@ def keep_answer(request: Request, text: str) -> None:
 
 
 def note_form_returned(write: Request) -> None:
-    """The page that answered it has invalid fields. If it was led elsewhere, these are another form's."""
+    """The answer to a write has invalid fields. After a redirect to another page, they belong to another form."""
     ended, came_from = (url.partition("?")[0] for url in (write.redirected_to or write.referrer, write.referrer))
     if ended == came_from:
         write.refusal = Refusal.INVALID_FIELDS
@@ -61,5 +61,8 @@ def _holds_text(data: object) -> bool:
     for value in values:
         if isinstance(value, str) and value.strip():
             return True
-        values += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        if isinstance(value, dict):
+            values += value.values()
+        elif isinstance(value, list):
+            values += value
     return False

@@ -53,6 +53,11 @@ def is_text(mime_type: str) -> bool:
     return bool(TEXT_TYPE.fullmatch(mime_type))
 
 
+def header_value(headers: Headers, wanted: str) -> str:
+    """`wanted` is in small letters. Empty if there is no such header."""
+    return next((value for name, value in headers if name.lower() == wanted), "")
+
+
 def exchanges_of(events: Iterable[tuple[str, Json]]) -> list[Exchange]:
     """`events` are those of one request id, and the replies that hold its bodies, each under its name."""
     hops: list[Exchange] = []
@@ -69,7 +74,7 @@ def exchanges_of(events: Iterable[tuple[str, Json]]) -> list[Exchange]:
             hops.append(_begin(params))
         elif hops:
             _continue(hops[-1], name, params)
-    # Only these events have the headers as they travelled, and the status of an answer that CORS hid from the page.
+    # Only the ExtraInfo events have the headers as they travelled, and the status of an answer that CORS has hidden.
     travelled = [hop for hop in hops if hop.on_the_wire or hop.status is None]
     for hop, params in zip(travelled, sent, strict=False):
         hop.request_headers = _headers(params["headers"])
@@ -126,6 +131,5 @@ def _headers(headers: Mapping[str, str]) -> Headers:
 
 
 def _text(body: str, encoded: bool, headers: Headers) -> str:
-    kind = next((value for name, value in headers if name.lower() == "content-type"), "")
-    declared = re.search(r'(?i)charset="?([^\s";]+)', kind)
+    declared = re.search(r'(?i)charset="?([^\s";]+)', header_value(headers, "content-type"))
     return body_text(body, declared[1] if declared else None) if encoded else body

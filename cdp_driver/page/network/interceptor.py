@@ -119,13 +119,9 @@ class Interceptor:
         origin = params["authChallenge"]["origin"]
         attempt = params["requestId"], origin
         answer = {"response": "CancelAuth"}
+        from_proxy = params["authChallenge"].get("source") == "Proxy"
         # A second challenge means that the first answer was wrong.
-        first = attempt not in self._answered
-        if (
-            first
-            and self._credentials
-            and (pair := self._credentials(origin, params["authChallenge"].get("source") == "Proxy"))
-        ):
+        if attempt not in self._answered and self._credentials and (pair := self._credentials(origin, from_proxy)):
             answer = {"response": "ProvideCredentials", "username": pair[0], "password": pair[1]}
         self._answered.add(attempt)
         reply = {"requestId": params["requestId"], "authChallengeResponse": answer}

@@ -21,20 +21,24 @@ class Mocks:
         """Whether a rule fits. Its index is then added to `taken_by`. `go_on` sends the request on its way."""
         request, key = paused["request"], paused["requestId"]
         sent = {name.lower(): value for name, value in request["headers"].items()}
-        # Before it calls another origin, a browser asks there whether it may.
-        asked = sent.get("access-control-request-method") if request["method"] == "OPTIONS" else None
+        # A CORS preflight is judged by the method that it asks about.
+        preflight = sent.get("access-control-request-method") if request["method"] == "OPTIONS" else None
         for index, (glob, rule) in enumerate(self._rules):
-            if rule.method in (None, asked or request["method"]) and glob.fits(request["url"]):
-                if asked:
-                    _allow(session, key, sent, asked) if rule.status or rule.fails else go_on()
-                    return True
+            if rule.method not in (None, preflight or request["method"]) or not glob.fits(request["url"]):
+                continue
+            answers = rule.status or rule.fails  # Else the rule leaves the answer to the real server.
+            if preflight and answers:
+                _allow(session, key, sent, preflight)
+            elif preflight:
+                go_on()
+            else:
                 taken_by.append(index)
-                self._delayed[key] = partial(_answer, session, key, rule, sent) if rule.status or rule.fails else go_on
+                self._delayed[key] = partial(_answer, session, key, rule, sent) if answers else go_on
                 if rule.delay_ms:
                     session.connection.later(rule.delay_ms / 1000, partial(self._release, key))
                 else:
                     self._release(key)
-                return True
+            return True
         return False
 
     def release_all(self) -> None:

@@ -13,7 +13,7 @@ from cdp_driver.page.network.request import MESSAGE, READS
 from cdp_driver.protocol.connection import Reply, Session
 
 Stopped = dict[tuple[str, str], None]  # Each method and address once, in their order.
-STOPPED_SOCKET = "/diwall-stopped/"
+STOPPED_SOCKET = "/diwall-stopped/"  # nosockets.js diverts a socket to this path on port 1, with its real address.
 
 
 class ReadOnly:

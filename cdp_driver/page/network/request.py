@@ -50,7 +50,7 @@ class Request:
         self.keepalive = bool(keepalive)
         # A beacon outlives its page and has no answer that the page could read, whichever function sends it.
         self.is_beacon = self.kind in ("Ping", "CSPViolationReport") or bool(keepalive and opaque and not self.own_site)
-        self.background = False  # The page's own write, which may or may not be about its step.
+        self.background = False  # A write that the page made by itself. It is listed under the step that it may save.
         self.started = trio.current_time()
         self.answered = math.inf
         self.status: int | None = None
@@ -71,14 +71,14 @@ class Request:
 
     @property
     def endpoint(self) -> str:
-        """What the rounds of a poll share. Writes that differ are a series, as when ten rows are deleted."""
+        """The same for each round of a poll. Writes with different bodies are no poll: ten rows are being deleted."""
         if self.writes:
             return f"{self.method} {self.address} {crc32(self.body.encode())}"
         return re.sub(r"\d+", "", self.address)
 
     @property
     def key(self) -> str:
-        """By which a long poll is known again. It hangs at the same round on each page of its site."""
+        """Its name in `Noise`. It has the round, since a long poll may answer at first and hang only later."""
         return f"write {self.address}" if self.writes else f"read {self.endpoint} {min(self.rounds, ROUNDS)}"
 
     @property

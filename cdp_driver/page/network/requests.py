@@ -8,7 +8,7 @@ from typing import NamedTuple
 import trio
 
 from cdp_driver.errors import Json
-from cdp_driver.page.network.answer import has_news, keep_answer
+from cdp_driver.page.network.answer import is_worth_reading, keep_answer
 from cdp_driver.page.network.bodies import body_text
 from cdp_driver.page.network.request import CALLS, CANCELLED, STOPPED, Request
 from cdp_driver.page.settle.bounds import GRACE, PATIENCE
@@ -88,7 +88,7 @@ class Network:
 
     def _started(self, session: Session, params: Json) -> None:
         request = Request(params)
-        if earlier := self.open.get(request.id):
+        if earlier := self.open.get(request.id):  # The next hop of a redirect has the same id.
             earlier.request.status = params.get("redirectResponse", {}).get("status")
             earlier.request.answered = request.started
             request.first_hop, request.background = earlier.request.first_hop, earlier.request.background
@@ -118,7 +118,7 @@ class Network:
         request.mime_type, request.charset = response["mimeType"], response.get("charset", "")
         request.via_service_worker = response.get("fromServiceWorker", False)
         if request.answered < request.started + PATIENCE and not repeats(request.rounds):
-            self._ledger.noise.forget(request.key)
+            self._ledger.noise.forget(request.key)  # It was answered in time, so it is no long poll.
         request.missing = int(length) if length.isdecimal() and "content-encoding" not in headers else None
         self._ledger.note_failure(request)
         endless = response["mimeType"] in ("text/event-stream", "multipart/x-mixed-replace")
@@ -126,7 +126,7 @@ class Network:
             self._end(request.id)
 
     def _answered_raw(self, params: Json) -> None:
-        """A refused challenge has no other response event."""
+        """When an HTTP login is called off, only this event gives the status."""
         if params["statusCode"] in (401, 407):
             headers = {name.lower(): value for name, value in params["headers"].items()}
             self.responses.setdefault(params["requestId"], Response(params["statusCode"], headers))
@@ -169,7 +169,9 @@ class Network:
 
     def _ask_for_answer(self, one: Open) -> None:
         request, work, session = one
-        if not (work and has_news(request) and (request in work.requests or request.first_hop in work.requests)):
+        if not (work and is_worth_reading(request)):
+            return
+        if request not in work.requests and request.first_hop not in work.requests:
             return
         # The first has the body once it has all come; the second until then, also if the page never reads it.
         for method in "Network.getResponseBody", "Network.streamResourceContent":

@@ -55,7 +55,7 @@ class TrafficLog:
             "Network.webSocketCreated", lambda params: self._sockets.update({params["requestId"]: params["url"]})
         )
         for name in ("webSocketFrameSent", "webSocketFrameReceived"):
-            session.on(f"Network.{name}", partial(self._passed, session, name))
+            session.on(f"Network.{name}", partial(self._message_passed, session, name))
         session.on("Network.dataReceived", self._flowed)
         # Otherwise a body is lost when its page leaves, and never had if the page does not read it.
         sizes = {"maxTotalBufferSize": BROWSER_BUFFER, "maxResourceBufferSize": limits.RECORDED_BODY_BYTES}
@@ -103,7 +103,7 @@ class TrafficLog:
         else:
             self._ask_body(params["requestId"], request)
 
-    def _passed(self, session: Session, name: str, params: Json) -> None:
+    def _message_passed(self, session: Session, name: str, params: Json) -> None:
         """Each message of a websocket takes its own place among the requests."""
         if self._messages >= limits.RECORDED_REQUESTS:
             self.fault = f"only the first {limits.RECORDED_REQUESTS} websocket messages were recorded"

@@ -28,12 +28,13 @@ def end_page(entry: registry.Entry, *, expired: bool = False) -> list[str]:
         taken = KeptPage.take(entry, None if expired else time.monotonic() + MOMENT)
         if not taken:
             return []
+        page, secrets = taken
         call = Call("pages")
-        call.redactor.relearn(taken[1])
+        call.redactor.relearn(secrets)
         try:
-            return _last_call(call, taken[0], expired=expired)
+            return _last_call(call, page, expired=expired)
         finally:
-            taken[0].release()
+            page.release()
     except TimeoutError:
         return ["A call had it, so its last writes were not made."]
     except Failure as failure:
@@ -57,7 +58,7 @@ def _last_call(call: Call, page: KeptPage, *, expired: bool) -> list[str]:
         call.end_as_part()  # Nothing happened that the journal should hold.
     if outcome.failure:
         raise outcome.failure
-    return list(work_signals.of_work(outcome, call.redactor.text))
+    return list(work_signals.of_ended_page(outcome, call.redactor.text))
 
 
 if __name__ == "__main__":

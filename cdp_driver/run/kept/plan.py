@@ -24,7 +24,7 @@ ADAPTABLE = ("width", "height", "still_images", "language")
 
 
 def take_turn(plan: Plan, operation: str, redactor: Redactor) -> KeptPage:
-    """On the page that is kept under the plan's name, else on a new one. The caller must release it."""
+    """Take the page that is kept under the plan's name, or make a new one. The caller must release it."""
     name, root = plan.options.keep_page or "", root_folder()
     deadline = time.monotonic() + plan.options.timeout_ms / 1000
     while True:
@@ -41,15 +41,16 @@ def take_turn(plan: Plan, operation: str, redactor: Redactor) -> KeptPage:
             waited = f"Another call still had the page {name} after {plan.options.timeout_ms} ms, so nothing was done."
             raise Failure(Code.PAGE_BUSY, f"{waited} Wait for that call, or raise --timeout.") from None
         if taken:
-            redactor.relearn(taken[1])
-            return taken[0]
+            page, secrets = taken
+            redactor.relearn(secrets)
+            return page
 
 
 def fit(plan: Plan, asked: Display, page: KeptPage, redactor: Redactor) -> Plan:
     """A page that is taken over keeps its browser's settings and its display, and needs no session."""
     options = plan.options
     if page.resumed:
-        _check_same_browser(_with_fence_kept(plan, page.record), page.record)
+        _check_same_browser(_with_own_hosts(plan, page.record), page.record)
         display = asked.over(Display.read(page.record.display, Code.INTERNAL))
         plan = plan._replace(
             options=options._replace(**display._asdict()),
@@ -93,7 +94,7 @@ def _create(name: str, plan: Plan, folder: str) -> KeptPage:
     return KeptPage.create(folder, Record(name, launch._asdict(), {}), executable)
 
 
-def _with_fence_kept(plan: Plan, record: Record) -> Launch:
+def _with_own_hosts(plan: Plan, record: Record) -> Launch:
     """A call without --hotes keeps the page's own hosts, provided that the setting allows each of them."""
     allowed, own = plan.launch.hosts, launch_of(record).hosts
     if plan.options.hosts is not None or allowed is None or own is None:
@@ -105,7 +106,7 @@ def _with_fence_kept(plan: Plan, record: Record) -> Launch:
 
 
 def _check_same_browser(asked: Launch, record: Record) -> None:
-    """What a call leaves at its default carries over."""
+    """Refuse a launch option that the running browser does not have. One that is left at its default asks nothing."""
     anew = f"The page is untouched. To start anew: diwall pages --fermer {record.name}"
     if record.version != VERSION:
         raise Failure(Code.BAD_USAGE, f"The page {record.name} is kept by Diwall {record.version}. {anew}")

@@ -38,7 +38,7 @@ class LeftWindow(TypedDict):
     origins: list[tuple[str, str]]  # Those of closed tabs.
     worlds: dict[str, LeftWorld]
     noise: list[int]
-    unsent: bool  # An entry, in a document that is still open.
+    unsent: bool  # A field of a document that is still open holds an entry that no request has carried.
 
 
 def leave(window: Window, redact: Redact) -> LeftWindow:
@@ -72,8 +72,9 @@ def place_frames(window: Window, left: LeftWindow) -> None:
     """Before any answer is read: frames in different processes answer in no order, and each needs its parent."""
     tabs = {tab.id: tab for tab in window.tabs}
     for one in left["tabs"]:
-        for frame_id, parent_id in one["frames"] if one["id"] in tabs else ():
-            tabs[one["id"]].session.emit("Page.frameAttached", {"frameId": frame_id, "parentFrameId": parent_id})
+        if tab := tabs.get(one["id"]):
+            for frame_id, parent_id in one["frames"]:
+                tab.session.emit("Page.frameAttached", {"frameId": frame_id, "parentFrameId": parent_id})
 
 
 async def take_up(window: Window, left: LeftWindow | None, seconds: float) -> None:
@@ -85,7 +86,7 @@ async def take_up(window: Window, left: LeftWindow | None, seconds: float) -> No
     for tab in window.tabs:
         tab.expected_until = 0  # It is no new tab, so no first document is on its way.
     with within(seconds, "the kept page to answer: a script keeps it busy"), suppress(ProtocolError):
-        await _answered(window.tab, seconds)
+        await _wait_for_answers(window.tab, seconds)
     for frame in (frame for tab in window.tabs for frame in tab.frames.values()):
         earlier.acted_on.add(frame.document)
         if left and (world := frame.own_world) and (known := left["worlds"].get(world.unique_id)):
@@ -107,7 +108,7 @@ def _restore_tabs(window: Window, left: LeftWindow) -> None:
     window.focus_order = [tabs[key] for key in left["focus"] if key in tabs]
 
 
-async def _answered(tab: Tab, seconds: float) -> None:
+async def _wait_for_answers(tab: Tab, seconds: float) -> None:
     """An endless script is ended after half the time, or the page would be of no use to any later call."""
 
     async def ask(session: Session) -> None:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 STATE = "state.json"
 LEAVE_SECONDS = 10
-LAST_WORD_SECONDS = 2
+CATCH_UP_SECONDS = 2
 TARGET_KEYS = ("targetId", "type", "browserContextId", "openerId")  # Not its URL or title, which may hold a secret.
 
 
@@ -50,7 +50,7 @@ class _Opening(Witness):
         self._page.note_opened()
 
 
-class Keeping:
+class KeptVisit:
     def __init__(self, page: KeptPage, chromium: Chromium) -> None:
         self._page, self._chromium, self._connection = page, chromium, chromium.root.connection
         self._state: State | None = None
@@ -83,7 +83,7 @@ class Keeping:
             cause = f"The page {page.record.name} has ended, and nothing was done. {failure.message}"
             raise Failure(Code.PAGE_LOST, f"{cause} Call again with --url.") from None
         if not page.found.handed_over:
-            _tidy(window)
+            _tidy_after_kill(window)
         return window
 
     @asynccontextmanager
@@ -119,7 +119,7 @@ class Keeping:
         self._connection.phase("hold")
         # If this fails, the steps were still done. The keeper then holds the page.
         with suppress(Failure), trio.move_on_after(LEAVE_SECONDS):
-            with suppress(Failure), trio.move_on_after(LAST_WORD_SECONDS):
+            with suppress(Failure), trio.move_on_after(CATCH_UP_SECONDS):
                 # After a failure, scripts may be off.
                 await window.tab.session.send("Emulation.setScriptExecutionDisabled", {"value": False})
                 await _caught_up(window)
@@ -155,7 +155,7 @@ class Keeping:
 async def _caught_up(window: Window) -> None:
     """No renderer may be stopped before it has erased the marks and held the timers.
 
-    This command waits its turn behind those. One that switches scripts on overtakes them.
+    `Page.getFrameTree` is answered only after those commands. `setScriptExecutionDisabled` would overtake them.
     """
     sessions = {frame.session for tab in window.open_tabs for frame in tab.frames.values()}
     for reply in [session.send("Page.getFrameTree") for session in sessions]:
@@ -178,7 +178,7 @@ def _shows_a_page(window: Window) -> bool:
     return not window.is_blank and not window.tab.main.origin.startswith(("://", "chrome-error"))
 
 
-def _tidy(window: Window) -> None:
+def _tidy_after_kill(window: Window) -> None:
     """A call may be killed while its marks are drawn, or while it guards a click."""
     for frame in (frame for tab in window.open_tabs for frame in tab.frames.values()):
         if frame.own_world:
