@@ -4,7 +4,7 @@
  * @typedef {string} SightPart
  */
 dw.sights = (() => {
-  const { contains, fleeting, matches, parentOf } = dw.dom;
+  const { fleeting, matches, parentOf } = dw.dom;
   const { subjectOf } = dw.names;
   const { TIME, lineage, read } = dw.pieces;
   const { headingsAround, headingsOver, rowsAround, sectionsAround, textsOf } = dw.records;
@@ -186,7 +186,7 @@ dw.sights = (() => {
       list,
       inSelected: linked
         ? []
-        : page().selection.flatMap((item) => (contains(item.source, el) ? [lasting(item, false)] : [])),
+        : page().selection.flatMap((item) => (lineage(el).includes(item.source) ? [lasting(item, false)] : [])),
     };
   }
 
