@@ -7,15 +7,13 @@ dw.aliases = (() => {
   const TYPED_IN = `:is(${dw.rows.ENTRIES}):not([type=radio], [type=image], [type=reset])`;
   const SIGNS_AT_ENDS = /^[^\p{L}\p{N}]+ (?=\p{L})|[\s*:]+$|(?<=\p{L}) [^\p{L}\p{N}]+$/gu;
   const FIRST_TEXTS = 8;
-  const LONGEST_BADGE = 2; // An icon drawn as a letter, or a person's initials.
 
   /** The runs of whole texts that a clickable row begins with, also after a badge. "Order" is not "Order 17". @param {Element} el */
   function beginningsOf(el) {
     /** @type {RecordPiece[]} */
     const texts = read([el], () => false, { most: FIRST_TEXTS });
-    const hasBadge = texts.length > 1 && [...texts[0].text].length <= LONGEST_BADGE;
     const runsOf = (/** @type {RecordPiece[]} */ some) => some.map((_, n) => dw.context.spelled(some.slice(0, n + 1)));
-    return [...runsOf(texts), ...(hasBadge ? runsOf(texts.slice(1)) : [])].map(normal);
+    return [...runsOf(texts), ...(dw.titles.hasBadge(texts) ? runsOf(texts.slice(1)) : [])].map(normal);
   }
 
   /** "Add Tag" for "+ Add Tag", "Name" for "Name *", "Issues" for "Issues 12". @param {Element} el @param {string} name */

@@ -5,6 +5,7 @@ dw.titles = (() => {
   const { hasWords, isWhole, normal } = dw.phrases;
   const { SEPARATOR, captionOf, headingsOf, hintOf, openerOf, questionOf, rowsOf, spelled } = dw.context;
   const COMPARED_ROWS = 200;
+  const BADGE = /^\P{Ll}{1,2}$/u;
 
   /** @param {string} text @returns {string[]} */
   const phrasesOf = (text) => normal(text).split(SEPARATOR).map(normal).filter(Boolean);
@@ -13,6 +14,9 @@ dw.titles = (() => {
     slot === dw.pieces.TIME || /\d:\d\d/.test(text) || dw.times.masked(text, source, false) === dw.times.MASK;
   /** @param {RecordPiece} piece */
   const hasLetters = ({ text }) => /\p{L}/u.test(text);
+
+  /** Whether the first of these texts is a person's initials, or an icon that is drawn as a letter. @param {RecordPiece[]} texts */
+  const hasBadge = ([first, next]) => next !== undefined && BADGE.test(first.text) && !matches(first.source, "td, th");
 
   // A row's title runs to the first words that are its own: "edit 17 Ada", of `edit | 17 | Ada | Paris`.
   /** @param {PageRecord} row @param {RecordPiece[]} texts @returns {RecordPiece[]} */
@@ -40,7 +44,8 @@ dw.titles = (() => {
       const whole = normal(spelled(texts));
       if (!hasWords(whole, phrase)) return false;
       const headings = texts.filter(({ kind }) => kind === "heading");
-      const titleEnd = normal(spelled(titleOf(row, texts))).length;
+      const badge = texts.slice(0, Number(hasBadge(texts)));
+      const titleEnd = normal(spelled([...badge, ...titleOf(row, texts.slice(badge.length))])).length;
       return hasWords(whole, phrase, titleEnd) || headings.some(({ text }) => hasWords(normal(text), phrase));
     });
 
@@ -166,5 +171,5 @@ dw.titles = (() => {
     return [...(namesItsRow(el) ? loose.slice(0, 1) : []), ...exact];
   }
 
-  return { choicesOf, fit, isTitleOfRow, phrasesOf };
+  return { choicesOf, fit, hasBadge, isTitleOfRow, phrasesOf };
 })();

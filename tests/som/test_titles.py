@@ -37,6 +37,11 @@ MEANINGS = {
     ),
     "a mention alone": (table("Order 6|Lamp", "Order 7|For Order 42"), delete("Order 42"), ["Order 7|For Order 42?"]),
     "a title after a link and an id": (table("edit|1|Ada|Bo", "edit|2|Bo|Cy"), delete("Bo"), ["edit|2|Bo|Cy"]),
+    "a title after initials": (
+        "<ul><li><i>A</i><p>Acme</p><button>Delete</button><li><i>S</i><p>Side</p><button truth=side>Delete</button>",
+        delete("Side"),
+        ["side"],
+    ),
     "a title and more": (table("Ada|Paris", "Ada|Lyon"), delete("Ada · Lyon"), ["Ada|Lyon"]),
     "the listed context": (table("Ada", "Ada Lee"), delete("Ada"), ["Ada"]),
     "two titles": (table("Ada Kim", "Ada Lee"), delete("Ada"), ["Ada Kim", "Ada Lee"]),

@@ -121,8 +121,19 @@ dw.sight = (() => {
     return behind.length < filled.length ? behind : [];
   }
 
-  /** What lies wholly under a menu, a banner or a bar. @param {Layer[]} layers @param {Sides} area */
+  /** @param {Layer["contents"][0]} content */
+  const rowOf = ({ el }) => el.closest("tr, [role=row]");
+
+  /** A row of which a part shows is read whole, or a covered cell would seem to be empty. @param {Layer[]} layers @param {Sides} area */
   function covered(layers, area) {
+    const hidden = new Set(underCovers(layers, area));
+    const shown = hidden.size ? layers.flatMap(({ contents }) => contents.filter((one) => !hidden.has(one))) : [];
+    const shownRows = new Set(shown.map(rowOf).filter(Boolean));
+    return [...hidden].filter((one) => !shownRows.has(rowOf(one)));
+  }
+
+  /** What lies wholly under a menu, a banner or a bar. @param {Layer[]} layers @param {Sides} area */
+  function underCovers(layers, area) {
     const covers = layers.filter(({ cover }) => cover && showsIn(cover, area));
     return layers.flatMap((layer) =>
       layer.contents.filter(({ el, box }) => {

@@ -198,7 +198,7 @@ def _name(control: Control) -> str:
     if text == name:
         return name
     bare_name, bare_text, bare_value = _bare(name), _bare(text), _bare(control.facts.get("value", ""))
-    if bare_name == bare_value and _takes_label(control):
+    if bare_name and bare_name == bare_value and _takes_label(control):
         return ""
     if bare_text == bare_name and bare_name:
         return squeezed(text) if "~~" in text else name

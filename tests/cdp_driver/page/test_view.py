@@ -58,6 +58,7 @@ CONTROLS = {
     "<input placeholder=#c320f6><textarea aria-label=Seeds>Basil&#10;Thyme</textarea>": (
         "[1 textbox #c320f6 (empty)] [2 textbox Seeds =Basil⏎Thyme]"
     ),
+    "<input placeholder=%>": "[1 textbox % (empty)]",
     "<p>Mail <b class='toggle active' style='padding:9px' onclick=0></b>": "Mail [1 b @toggle (.active)]",
     "<input type=password aria-label=Word value=hunter-two>": "[1 password Word]",
     "<p>See <a href=/a>the terms</a>, then <a href=/b aria-label=Inbox>12</a>.</p>": (
@@ -110,6 +111,9 @@ LAYOUTS = {
     "<form><input name=children type=hidden><input name=role type=hidden><a href=/a>A</a> <a href=/b>B</a></form>": (
         "[1 link A] [2 link B]"
     ),
+    # A toast over one cell, and over the text below it.
+    "<table><tr><td width=200>Ada<td>Paris</table><p style=margin-left:205px>Under</p>"
+    "<div style='position:fixed;inset:0 0 0 200px;background:white'></div>": "| Ada | Paris |",
     "<pre>def f():\n    return 1</pre>": "def f():\n    return 1",
     "<table><tr><th>Region<th>Town<th>Stock<tr><td rowspan=2>North<td>Lille<td>1|2<tr><td>Arras<td>40"
     "<tr><td colspan=2>All<td><button>Sum</button></table>": (
