@@ -32,7 +32,7 @@ class Page(Protocol):
     @property
     def frames(self) -> Mapping[str, Frame]: ...
 
-    async def spare(self, function: Callable[[T], Awaitable[R]], items: Iterable[T]) -> list[R | None]:
+    async def ask_each(self, function: Callable[[T], Awaitable[R]], items: Iterable[T]) -> list[R | None]:
         """Apply `function` to all items at once. A child frame that vanishes or hangs gives None."""
 
 

@@ -85,7 +85,7 @@ async def _survey(page: Page, frame: Frame, script: str, options: Reply) -> Surv
             marks=[m._replace(rect=view.rect(m.rect), points=points) for m, points in pairs if points]
         )
 
-    children = iter(await page.spare(descend, [entry for entry in found["entries"] if "frame" in entry]))
+    children = iter(await page.ask_each(descend, [entry for entry in found["entries"] if "frame" in entry]))
     marks, outside, frames, replies = [], found["outside"], [frame], [found]
     for entry in found["entries"]:
         if "frame" not in entry:
@@ -112,7 +112,7 @@ async def assign(page: Page, found: Survey) -> None:
             for mark, context in zip(vague, await frame.call("context.tell", [m.key for m in vague]), strict=True):
                 mark.facts["context"] = context
 
-    await page.spare(in_frame, found.frames)
+    await page.ask_each(in_frame, found.frames)
 
 
 async def inside(page: Page, found: Survey, scope: int) -> Survey:

@@ -19,7 +19,7 @@ class Seen(NamedTuple):
     crowded: bool = False  # Another record had a control like it, and the same first text.
     origin: tuple[str, ...] = ()  # Its identities at the look and since, once the evidence was taken afresh.
     clicked: bool = False  # A click of the caller's may be what has changed things since.
-    told: Change | None = None  # A change that is now in the evidence, and that the caller has yet to hear of.
+    untold: Change | None = None  # A change that is now in the evidence, and that the caller has yet to hear of.
 
 
 class Candidate(NamedTuple):
@@ -122,7 +122,7 @@ def follow(seen: Seen, candidate: Candidate, history: History, cause: Cause = IT
         twinned=seen.twinned or (is_new and new.row_identity in history.known),
         crowded=seen.crowded,
         origin=(*own, new.row_identity) if is_new else own,
-        told=seen.told or ruling.reason,
+        untold=seen.untold or ruling.reason,
     )
 
 

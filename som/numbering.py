@@ -30,7 +30,7 @@ class Found(NamedTuple):
     sighting: Sighting
     candidate: Candidate
     cause: Cause
-    told: Change | None  # What the caller must hear of, if the number is used.
+    untold: Change | None  # What the caller must hear of, if the number is used.
 
     @property
     def node(self) -> Node:
@@ -140,7 +140,7 @@ def _decide(
     chosen = choose(seen, candidates, history, cause)
     if chosen is not None:
         ruling = rule_on(seen, candidates[chosen], history, cause)
-        return Found(sighted[chosen], candidates[chosen], cause, seen.told or ruling.reason)
+        return Found(sighted[chosen], candidates[chosen], cause, seen.untold or ruling.reason)
     same = [one for one in candidates if is_same(seen, one, history, cause)]
     if len(same) > 1:
         same = [one for one in same if one.survivor]
@@ -173,7 +173,8 @@ async def _gather(
         return report
 
     found: list[list[Sighting]] = [[] for _ in numbers]
-    for one in sightings.read(page, zip(frames, await page.spare(ask, frames), strict=True), numbering.history.texts):
+    reports = zip(frames, await page.ask_each(ask, frames), strict=True)
+    for one in sightings.read(page, reports, numbering.history.texts):
         found[one.asked].append(one)
     return found
 
@@ -187,5 +188,5 @@ async def has_drifted(page: Page, node: Node, number: int, whole: Rect | None) -
 
 async def recall_texts(page: Page, history: History) -> None:
     """A page that was kept still knows the texts of which an earlier call saved only digests."""
-    for texts in await page.spare(lambda frame: frame.call("sights.recall"), list(page.frames.values())):
+    for texts in await page.ask_each(lambda frame: frame.call("sights.recall"), list(page.frames.values())):
         history.texts.learn(texts or ())

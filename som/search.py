@@ -78,7 +78,7 @@ async def _search(page: Page, frame: Frame, wordings: list[Wording], *, behind: 
         return Match(frame, fit["key"], fit["mentioned"], "1" + fit["flaws"][1:] if behind else fit["flaws"])
 
     own = [list(map(match, fits)) for fits in found["fits"]]
-    parts = [own, *filter(None, await page.spare(descend, found["frames"]))]
+    parts = [own, *filter(None, await page.ask_each(descend, found["frames"]))]
     return [[one for part in parts for one in part[index]] for index in range(len(wordings))]
 
 
@@ -103,5 +103,5 @@ async def nearest(page: Page, wording: Wording) -> list[Facts]:
         near: list[_Near] = await frame.call("search.nearest", wording)
         return near
 
-    found = [one for near in await page.spare(in_frame, list(page.frames.values())) for one in near or ()]
+    found = [one for near in await page.ask_each(in_frame, list(page.frames.values())) for one in near or ()]
     return [one["facts"] for one in sorted(found, key=lambda one: -one["closeness"])[:LISTED]]

@@ -27,11 +27,11 @@ def export(numbering: Numbering) -> Json:
         return places[part.digest]
 
     def control(seen: Seen) -> list[object]:
-        old, told = seen.evidence, seen.told
+        old, untold = seen.evidence, seen.untold
         which = [old.load, old.address, old.role, " ".join(old.name), old.keys, old.linked, " ".join(old.first_text)]
         where = [old.id, old.position, old.rank, list(old.query)]
         record = [list(map(place_of, old.rows)), list(map(place_of, old.around)), place_of(old.page), list(old.listing)]
-        since = [seen.origin, seen.clicked, told and [told.where, " ".join(told.went), " ".join(told.came)]]
+        since = [seen.origin, seen.clicked, untold and [untold.where, " ".join(untold.went), " ".join(untold.came)]]
         return [which, where, record, [old.times, old.pointed, old.in_selected], [seen.twinned, seen.crowded], since]
 
     return {
@@ -106,8 +106,8 @@ def _seen(stored: list[Any], parts: list[Part]) -> Seen:
         pointed=int(pointed),
         in_selected=tuple(map(str, in_selected)),
     )
-    origin, clicked, told = since
-    if told and told[0] not in get_args(Where):
+    origin, clicked, untold = since
+    if untold and untold[0] not in get_args(Where):
         raise ValueError("unknown place")
-    change = Change(cast(Where, told[0]), _piece(told[1]), _piece(told[2])) if told else None
+    change = Change(cast(Where, untold[0]), _piece(untold[1]), _piece(untold[2])) if untold else None
     return Seen(evidence, bool(twinned), bool(crowded), tuple(map(str, origin)), bool(clicked), change)

@@ -54,7 +54,8 @@ async def _find_list(step: Step, action: Extract) -> tuple[Frame, Json]:
 
     async def attempt() -> tuple[Frame, Json]:
         frames = [element.frame] if element else list(step.tab.frames.values())
-        found = [(frame, one) for frame, one in zip(frames, await step.tab.spare(in_frame, frames), strict=True) if one]
+        lists = await step.tab.ask_each(in_frame, frames)
+        found = [(frame, one) for frame, one in zip(frames, lists, strict=True) if one]
         if not found:
             where = "The target lies in no" if element else "The page shows no"
             raise Absent(Code.NOT_FOUND, f"{where} table, list or series of cards.")

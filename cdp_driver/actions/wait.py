@@ -66,7 +66,7 @@ async def for_text(step: Step, action: WaitForText) -> None:
 
 
 async def for_url(step: Step, action: WaitForUrl) -> None:
-    part, must_change, before = action.part, action.must_change, step.context.history.before_last_action
+    part, must_change, before = action.part, action.must_change, step.context.bookmark.before_last_action
 
     async def holds() -> bool:
         from urllib.parse import unquote
@@ -78,14 +78,14 @@ async def for_url(step: Step, action: WaitForUrl) -> None:
 
 
 async def for_navigation(step: Step, action: WaitForNavigation) -> None:
-    history = step.context.history
+    bookmark = step.context.bookmark
 
     async def holds() -> bool:
-        now, before = step.window.position, history.before_last_action
+        now, before = step.window.position, bookmark.before_last_action
         return (now.tab, now.navigations) != (before.tab, before.navigations)
 
     await _poll(step, holds, "a navigation: none has happened since the last action")
-    history.before_last_action = step.window.position
+    bookmark.before_last_action = step.window.position
 
 
 async def for_quiet_network(step: Step, action: WaitForQuietNetwork) -> None:

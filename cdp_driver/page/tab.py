@@ -104,7 +104,7 @@ class Tab:
             session.send("Runtime.disable")
         session.send("Runtime.enable")
 
-    async def spare(
+    async def ask_each(
         self, function: Callable[[T], Awaitable[R]], items: Iterable[T], seconds: float = FRAME_SECONDS
     ) -> list[R | None]:
         """Apply `function` to all items at once. A child frame that vanishes or hangs gives None."""

@@ -140,7 +140,7 @@ class Window:
         return self.tab is self.tabs[0] and self.tab.main.url == "about:blank"
 
     @contextmanager
-    def answering(self, answer: Answer) -> Iterator[None]:
+    def answering_dialogs(self, answer: Answer) -> Iterator[None]:
         self._answer = answer
         try:
             yield

@@ -22,7 +22,7 @@ async def print_pdf(tab: Tab, redactor: Redactor) -> bytes:
         return await _print(tab, tagged=True)
     frames = list(tab.frames.values())
     try:
-        await tab.spare(lambda frame: _censor(frame, redactor), frames)
+        await tab.ask_each(lambda frame: _censor(frame, redactor), frames)
         pdf = await _print(tab, tagged=False)  # Tags would repeat the page's labels, unmasked.
     finally:
         for world in filter(None, (frame.own_world for frame in frames)):

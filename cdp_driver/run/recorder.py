@@ -47,7 +47,7 @@ class Recorder(Witness):
         self._elements, self._locators, self._secret_key = {}, {}, None
         if _types_text(step.action) and not step.action.locators:
             with step.answering():
-                found = await step.tab.spare(_focused_password, list(step.tab.frames.values()))
+                found = await step.tab.ask_each(_focused_password, list(step.tab.frames.values()))
                 if field := next(filter(None, found), None):
                     await self._note(step, "target", field, unnamed=True)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import trio
 
 from cdp_driver.actions.runtime.camera import Preparation
-from cdp_driver.actions.runtime.context import Context, Files, History
+from cdp_driver.actions.runtime.context import Bookmark, Context, Files
 from cdp_driver.actions.runtime.numbers import Numbers
 from cdp_driver.actions.runtime.result import StepResult
 from cdp_driver.addresses import origin_of, same_page
@@ -54,8 +54,8 @@ class Visit:
         self._options, self._timeout = plan.options, plan.options.timeout_ms / 1000
         self.look_seconds = max(self._timeout, LOOK_SECONDS, (plan.options.capture_timeout_ms or 0) / 1000)
         self._numbers, self.firewall = Numbers(), Firewall()
-        files, history = Files(path_for), History(window.position)
-        self.context = Context(window, plan.options, files, self._numbers, history, redactor, plan.vault, plan.model)
+        files, bookmark = Files(path_for), Bookmark(window.position)
+        self.context = Context(window, plan.options, files, self._numbers, bookmark, redactor, plan.vault, plan.model)
         self._steps: list[StepResult] = []
         self.observer = Observer(self.context, self.firewall, self._steps)
         self.witnesses: list[Witness] = []
@@ -178,7 +178,7 @@ class Visit:
             from cdp_driver.run.handover import recall_numbering
 
             await recall_numbering(window.tab, self._numbers)
-        self.context.history.before_last_action = window.position
+        self.context.bookmark.before_last_action = window.position
 
     async def _navigate(self, url: str) -> None:
         wait = Wait(self.window, self._timeout)

@@ -43,7 +43,7 @@ async def restore_scroll(window: Window, session: SavedSession, timeout: float) 
         wait = Wait(window, timeout)
         wait.begin()
         with within(SECONDS, "the page to scroll"):
-            await tab.spare(lambda frame: frame.inspect("view.scrollBack", spots[frame], listeners=False), spots)
+            await tab.ask_each(lambda frame: frame.inspect("view.scrollBack", spots[frame], listeners=False), spots)
         await wait.settle()
 
 
@@ -57,7 +57,7 @@ async def read_session(
     keys = [_key(frame) for frame in frames]
     with within(SECONDS + storage.ORIGIN_SECONDS * limits.SESSION_ORIGINS, "the session to be read"):
         with within(SECONDS, "the page to tell where it is scrolled to"):
-            positions = await tab.spare(lambda frame: frame.inspect("view.scrolls", listeners=False), frames)
+            positions = await tab.ask_each(lambda frame: frame.inspect("view.scrolls", listeners=False), frames)
         scroll = {key: spots for key, spots in zip(keys, positions, strict=True) if spots}
         cookies = await storage.read_cookies(window)
         states, missed = await storage.read_origins(window, may_leave=may_leave)

@@ -42,9 +42,9 @@ async def reload(tab, url, pause):
             rect = places.get((found.node.frame, found.node.key))
             if not rect or rect.overlap(mark.rect).is_empty:
                 yield "another", mark.facts["name"]
-            elif found.told:
+            elif found.untold:
                 texts.update(numbering.history.texts)
-                yield "with a reason", spelled(found.told, texts, str)
+                yield "with a reason", spelled(found.untold, texts, str)
             else:
                 yield "same", mark.facts["name"]
 

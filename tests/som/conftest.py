@@ -73,7 +73,7 @@ class Desk:
         """The same, and whether the caller would get a reason."""
         found = await resolve(self.tab, self.numbering, number)
         return (
-            (None, False) if isinstance(found, Lost) else ((await self.truths([found.node.key]))[0], bool(found.told))
+            (None, False) if isinstance(found, Lost) else ((await self.truths([found.node.key]))[0], bool(found.untold))
         )
 
     async def truths(self, keys):

@@ -58,8 +58,8 @@ class NumberFinder:
         found = await resolve(self._tab, numbering, self._number)
         if isinstance(found, Lost):
             raise await self._lost(found, numbering)
-        if found.told:
-            await self._tell(found.told, numbering)
+        if found.untold:
+            await self._tell(found.untold, numbering)
         is_remembered = self._resolution in (Resolution.MARKED, Resolution.RESUMED) and not numbering.lasting
         if is_remembered and self._number not in self._numbers.drifted:
             area = await area_of(self._tab, whole=reference.whole)

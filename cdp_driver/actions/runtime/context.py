@@ -28,8 +28,8 @@ class Files:
         return self.captures[-1]
 
 
-class History:
-    """What earlier steps leave for later ones."""
+class Bookmark:
+    """Where the window stood before the last action, so that a later wait can tell whether it has navigated."""
 
     def __init__(self, start: Position) -> None:
         self.before_last_action = start
@@ -40,7 +40,7 @@ class Context(NamedTuple):
     options: Options
     files: Files
     numbers: Numbers
-    history: History
+    bookmark: Bookmark
     redactor: Redactor
     vault: "Vault | None"
     model: "Model | None"

@@ -69,7 +69,7 @@ class NameFinder:
         async def hiding_in(frame: Frame) -> list[Element]:
             return [await frame.element(key) for key in await frame.call("search.hiding", wording(self._name))]
 
-        records = [one for some in await tab.spare(hiding_in, list(tab.frames.values())) for one in some or ()]
+        records = [one for some in await tab.ask_each(hiding_in, list(tab.frames.values())) for one in some or ()]
         if len(records) != 1 or records[0] in self._hovered:
             return False
         self._hovered.add(records[0])

@@ -17,10 +17,10 @@ def function_for(action: Action) -> Function:
 
 
 async def perform(step: Step, action: Action) -> None:
-    history = step.context.history
+    bookmark = step.context.bookmark
     if not action.passive:
-        history.before_last_action = step.window.position
-    with step.window.answering(Answer(action.accepts_dialog, action.prompt_text)):
+        bookmark.before_last_action = step.window.position
+    with step.window.answering_dialogs(Answer(action.accepts_dialog, action.prompt_text)):
         interval = step.options.capture_interval if action.capture_interval is None else action.capture_interval
         if interval and action.waits:
             from cdp_driver.actions.runtime.interval import capturing_every

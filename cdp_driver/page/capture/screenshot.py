@@ -60,7 +60,7 @@ async def secret_rects(
         if "value" not in field or holds(field["value"]):
             rects += [Rect(**rect) for rect in field["rects"]]
     children = [child for child in seen["frames"] if child["frame"] in tab.frames]
-    found = await tab.spare(lambda child: secret_rects(tab, tab.frames[child["frame"]], spans, holds), children)
+    found = await tab.ask_each(lambda child: secret_rects(tab, tab.frames[child["frame"]], spans, holds), children)
     for child, inner in zip(children, found, strict=True):
         # A frame that does not say what it shows is covered whole.
         rects += [Rect(**rect) for rect in child["rects"]] if inner is None else map(View(**child["view"]).rect, inner)

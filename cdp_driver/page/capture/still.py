@@ -20,7 +20,7 @@ async def stop_motion(tab: Tab) -> bool:
             await frame.call("still.stop")
         return not waiting.cancelled_caught
 
-    return False not in await tab.spare(stop, list(tab.frames.values()), 2 * VIDEO_SECONDS)
+    return False not in await tab.ask_each(stop, list(tab.frames.values()), 2 * VIDEO_SECONDS)
 
 
 async def until_drawn(tab: Tab) -> None:
@@ -31,7 +31,7 @@ async def until_drawn(tab: Tab) -> None:
             if await _is_shown(frame):
                 await frame.call("still.drawn")
 
-    await tab.spare(drawn, list(tab.frames.values()))
+    await tab.ask_each(drawn, list(tab.frames.values()))
 
 
 async def _is_shown(frame: Frame) -> bool:

@@ -29,7 +29,7 @@ async def unfolded(tab: Tab) -> AsyncIterator[None]:
     frames = list(tab.frames.values())
     try:
         await tab.main.prepare()
-        await tab.spare(lambda frame: frame.call("unfold.begin"), frames)
+        await tab.ask_each(lambda frame: frame.call("unfold.begin"), frames)
         yield
     finally:
         folds = [frame.own_world.start("unfold.end") for frame in frames if frame.own_world]
@@ -43,7 +43,7 @@ async def stretch(tab: Tab, frame: Frame) -> float:
     """Give a panel or a frame that scrolls in the page's stead its whole height. Returns what is left to scroll."""
     await frame.prepare()
     children = list(frame.children)
-    overflows = await tab.spare(lambda child: stretch(tab, child), children)
+    overflows = await tab.ask_each(lambda child: stretch(tab, child), children)
     framed = {child.id: overflow or 0 for child, overflow in zip(children, overflows, strict=True)}
     return float(await frame.call("unfold.stretch", framed, limits.PAGE_SIDE))
 
@@ -56,7 +56,7 @@ async def tour(tab: Tab, seconds: float) -> bool:
 async def load_images(tab: Tab, seconds: float, *, everywhere: bool) -> int:
     """Those in view, or `everywhere`. Returns how many have not come."""
     patience = min(IMAGES_MS, seconds * 1000)
-    late = await tab.spare(
+    late = await tab.ask_each(
         lambda frame: frame.call("unfold.loadImages", patience, everywhere), list(tab.frames.values())
     )
     return sum(filter(None, late))

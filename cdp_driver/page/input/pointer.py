@@ -228,4 +228,4 @@ async def hover(tab: Tab, element: Element, point: Point) -> bool:
 async def _verdict_elsewhere(tab: Tab, element: Element) -> Verdict:
     """The target's frame saw no press. It is a "miss" only if another frame swallowed it: else it may have acted."""
     others = [frame for frame in tab.frames.values() if frame.own_world and frame is not element.frame]
-    return "miss" if "miss" in await tab.spare(lambda frame: frame.call("guard.verdict"), others, 1) else "hit"
+    return "miss" if "miss" in await tab.ask_each(lambda frame: frame.call("guard.verdict"), others, 1) else "hit"

@@ -75,7 +75,7 @@ class Reader(NamedTuple):
     async def completed(self, frame: Frame, found: Json) -> Reading:
         """What one document has answered, with its frames in their places."""
         holes = [hole for hole in found["holes"] if hole["frame"] in self.tab.frames]
-        read = await self.tab.spare(lambda hole: self.read(self.tab.frames[hole["frame"]], area=hole["area"]), holes)
+        read = await self.tab.ask_each(lambda hole: self.read(self.tab.frames[hole["frame"]], area=hole["area"]), holes)
         inner = {hole["frame"]: one for hole, one in zip(holes, read, strict=True) if one}
         lines = [line for told in found["lines"] for line in _lines(told, frame, inner)]
         if found["behind"] is not None:

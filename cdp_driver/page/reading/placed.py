@@ -26,7 +26,7 @@ async def read_words(tab: Tab, scope: int | None, selectors: Sequence[str], secr
 async def _read(tab: Tab, frame: Frame, scope: int | None, selectors: Sequence[str]) -> list[list[PlacedWord]]:
     found: list[list[Json] | Json] = await frame.inspect("placed.lines", scope, list(selectors), listeners=False)
     children = [tab.frames[one["frame"]] for one in found if isinstance(one, dict) and one["frame"] in tab.frames]
-    read = await tab.spare(lambda child: _read(tab, child, None, ()), children)
+    read = await tab.ask_each(lambda child: _read(tab, child, None, ()), children)
     inner = dict(zip((child.id for child in children), read, strict=True))
     lines = []
     for one in found:

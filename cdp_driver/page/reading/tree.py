@@ -20,7 +20,7 @@ async def read_tree(tab: Tab, scope: int | None, redact: Redact, redact_value: R
         await load_if_lazy(frame)
         own = await frame.inspect("tree.rows", key, numbered, listeners=False)
         children = [tab.frames[facts["frame"]] for _, facts in own if facts.get("frame") in tab.frames]
-        inner = dict(zip((child.id for child in children), await tab.spare(rows_of, children), strict=True))
+        inner = dict(zip((child.id for child in children), await tab.ask_each(rows_of, children), strict=True))
         rows = []
         for depth, facts in own:
             rows.append((depth, facts))

@@ -49,7 +49,7 @@ def is_silent(tab: Tab, frame: Frame) -> bool:
 async def in_frames(tab: Tab, function: Callable[[Frame], Awaitable[T | None]], if_left: list[T]) -> list[T]:
     """Whatever the frames that answer give; or `if_left`, if the tab navigates first."""
     frames = [frame for frame in watched(tab) if not is_silent(tab, frame)]
-    results = await tab.unless_navigating(tab.spare(function, frames, GRACE), None)
+    results = await tab.unless_navigating(tab.ask_each(function, frames, GRACE), None)
     return if_left if results is None else [result for result in results if result]
 
 
@@ -79,7 +79,7 @@ async def take(tab: Tab, position: int | None, *, after_frame: bool, arrived: bo
 
     if after_frame:
         await pass_frame(tab)
-    samples = [sample for sample in await tab.spare(ask, watched(tab)) if sample]
+    samples = [sample for sample in await tab.ask_each(ask, watched(tab)) if sample]
     if len(tab.frames) <= WATCHED_FRAMES and all(sample.activity for sample in samples):
         tab.silent_frames = False
     return samples

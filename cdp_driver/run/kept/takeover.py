@@ -121,4 +121,4 @@ async def _wait_for_answers(tab: Tab, seconds: float) -> None:
         tab.session.send("Runtime.terminateExecution")
         await ask(tab.session)
     sessions = tab.session.connection.sessions.values()
-    await tab.spare(ask, [s for s in sessions if s is not tab.session and s.target.get("targetId") in tab.frames])
+    await tab.ask_each(ask, [s for s in sessions if s is not tab.session and s.target.get("targetId") in tab.frames])
