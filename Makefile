@@ -17,10 +17,11 @@ demo: ready
 	@$(BIN)/python -m guides.demo
 
 # Some tests compare the two kinds of Chromium, one runs the manual's recipe for GNU parallel, and some need a screen.
+# Many wait for a page, so one more worker than there are processors keeps those busy.
 test: ready
 	@{ command -v chromium-headless-shell && command -v chromium && command -v parallel && command -v Xvfb && command -v xdotool && command -v certutil; } >/dev/null || \
 		{ $(call install,chromium-headless-shell chromium chromium-sandbox parallel xvfb xdotool libnss3-tools); }
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) --dist worksteal
 
 lint: $(READY) lint-js
 	$(BIN)/ruff check .
