@@ -42,15 +42,18 @@ dw.aliases = (() => {
     return [];
   }
 
-  /** What the view prints in place of a name. @param {Element} el */
-  const standInsOf = (el) => [`@${dw.context.hintOf(el)}`, dw.roles.role(describedBy(el))];
+  /** What the view prints in place of a name, or beside one that says too little. @param {Element} el @param {string} name */
+  function standInsOf(el, name) {
+    const hint = dw.context.hintOf(el);
+    return [hint && `@${hint}`, name ? "" : dw.roles.role(describedBy(el))].filter(Boolean);
+  }
 
   /** @param {Element} el @param {string} name Its own. @param {string} wanted */
   function fits(el, name, wanted) {
     // A row's texts take long to read, and there may be thousands of rows.
     const mayBeShort = name.includes(wanted.split("…")[0]);
     const texts = [...(mayBeShort ? shortFormsOf(el, name) : []), ...captionOf(el)];
-    const all = [...texts, ...texts.map((text) => text.replace(SIGNS_AT_ENDS, "")), ...(name ? [] : standInsOf(el))];
+    const all = [...texts, ...texts.map((text) => text.replace(SIGNS_AT_ENDS, "")), ...standInsOf(el, name)];
     return wanted !== "" && all.some((text) => isWhole(text, wanted));
   }
 

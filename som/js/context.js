@@ -22,8 +22,16 @@ dw.context = (() => {
   /** @param {{text: string}[]} pieces */
   const spelled = (pieces) => pieces.map(({ text }) => text).join(" ");
 
-  /** @type {(el: Element) => string} What a control without a name is. */
-  const hintOf = fleeting((/** @type {Element} */ el) => (nameOf(el) ? "" : dw.hints.hintOf(el)));
+  /** A toolbar may have three buttons that read "Ab", which only their tooltips tell apart. @param {Element} el */
+  function tellingTooltipOf(el) {
+    const tooltip = dw.dom.squeeze(el.getAttribute("title"));
+    const isTwin = (/** @type {Element | null} */ other) =>
+      other !== null && other.getAttribute("title") !== el.getAttribute("title") && nameOf(other) === nameOf(el);
+    return tooltip && [el.previousElementSibling, el.nextElementSibling].some(isTwin) ? tooltip : "";
+  }
+
+  /** @type {(el: Element) => string} What a control is, if it has no name or shares that with its neighbour. */
+  const hintOf = fleeting((/** @type {Element} */ el) => (nameOf(el) ? tellingTooltipOf(el) : dw.hints.hintOf(el)));
 
   /** @type {(el: Element) => {row: PageRecord, texts: RecordPiece[]}[]} Its rows that say something, innermost first. */
   const rowsOf = fleeting((/** @type {Element} */ el) =>

@@ -27,6 +27,7 @@ MENU = "<nav><p>Plan</p><button>Issues</button><p>Later<p>Soon<p>Now</p><button 
 CARD = "<div onclick=0 style=cursor:pointer truth=row><p><{0}>Zhao, Helen</a></b><p>1953</div>"
 CAPTIONED = """<div><span>Spacing</span><div><input id=list-gap truth=spacing> px</div></div>
     <div><label>URL</label><input placeholder=https:// truth=url></div>"""
+TOOLTIPS = "<p><button title=Plain>Ab</button><button title=Underline truth=under>Ab</button>"
 FAR = "<p style=height:2000px></p>"
 # The page, a name, and the controls that it means. A "?" marks one whose record only mentions the words.
 MEANINGS = {
@@ -70,6 +71,8 @@ MEANINGS = {
     "no field by its neighbour's caption": ("<p><input><b>Name</b><br><input><b>City</b>", Name("Name"), []),
     "no button by its caption": ("<p><b>Report</b> <button class=fa-trash></button>", Name("Report"), []),
     "a label beats a caption": (CAPTIONED + "<label>URL <input truth=own></label>", Name("URL"), ["own"]),
+    "a twin by its tooltip": (TOOLTIPS, Name("Ab", None, "Underline"), ["under"]),
+    "a tooltip as it is printed": (TOOLTIPS, Name("@Underline"), ["under"]),
     "a hint as it is printed": (CAPTIONED, Name("@list gap"), ["spacing"]),
     "a nameless control by its role": (
         f"<ul>{TICK.format('Ada')}{TICK.format('Bo')}",

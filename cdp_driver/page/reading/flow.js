@@ -154,7 +154,7 @@ dw.flow = (() => {
     // A name that is only a placeholder would read as what the field holds.
     const isBlank = "placeholder" in el && "value" in el && el.placeholder && !el.value;
     if (isBlank && !dw.names.statedName(el)) facts.cues = ["empty"];
-    if (!facts.name) facts.context = dw.hints.hintOf(el) || undefined;
+    facts.context = dw.context.hintOf(el) || undefined;
     return { key: hold(el), text: "", facts, number: dw.marks.numberOf(el) };
   }
 

@@ -121,6 +121,8 @@ def masked(lines: Sequence[Line], secrets: Secrets) -> list[Line]:
         facts = piece.facts.copy()
         if "value" in facts:  # Once it is part of a line, a short secret can no longer be told from other text.
             facts["value"] = secrets.data(facts["value"])
+        if "context" in facts:
+            facts["context"] = secrets.text(facts["context"])
         if "options" in facts:
             facts["options"] = [secrets.text(option) for option in facts["options"]]
         facts["name"] = text if facts["name"] == piece.text else secrets.text(facts["name"])

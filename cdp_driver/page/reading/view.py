@@ -182,7 +182,7 @@ def _control(control: Control, titles: Sequence[str], whole_value: bool) -> str:
         name = name.replace(title, "…")
     words = [wording.kind(facts), name]
     if context := facts.get("context"):
-        words.append(f"@{context}")
+        words.append(f"@{cut(context)}")
     if value := "⏎".join(squeezed(line) for line in facts.get("value", "").strip().splitlines()):
         words.append(f"={value if whole_value else cut(value, LONGEST_VALUE)}")
     if options := facts.get("options"):
@@ -236,7 +236,7 @@ def _without_label(cell: Sequence[Piece], field: Control) -> list[Piece] | None:
     at, name = next(n for n, piece in enumerate(cell) if piece is field), _bare(field.facts["name"])
     for beside, end in ((at - 1, -1), (at + 1, 0)):
         if name and 0 <= beside < len(cell) and isinstance(text := cell[beside], str):
-            parts = text.split("\t")
+            parts = [text] if _bare(text) == name else text.split("\t")
             if _bare(parts.pop(end)) == name:
                 return [*cell[:beside], "\t".join(parts), *cell[beside + 1 :]]
     return None

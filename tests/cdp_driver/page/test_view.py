@@ -59,6 +59,12 @@ CONTROLS = {
         "[1 textbox #c320f6 (empty)] [2 textbox Seeds =Basil⏎Thyme]"
     ),
     "<input placeholder=%>": "[1 textbox % (empty)]",
+    "<button title=Plain>Ab</button><button title=Struck>Ab</button><button title='Send it'>Go</button>": (
+        "[1 button Ab @Plain] [2 button Ab @Struck] [3 button Go]"
+    ),
+    "<style>b { background: #eee }</style><label><input type=checkbox> <b>type</b> <b>bug</b></label>": (
+        "[1 checkbox type bug]"
+    ),
     "<p>Mail <b class='toggle active' style='padding:9px' onclick=0></b>": "Mail [1 b @toggle (.active)]",
     "<input type=password aria-label=Word value=hunter-two>": "[1 password Word]",
     "<p>See <a href=/a>the terms</a>, then <a href=/b aria-label=Inbox>12</a>.</p>": (
