@@ -113,6 +113,9 @@ dw.pulse = (() => {
     return opacities[0] === 0 && opacities.at(-1) === 0;
   }
 
+  /** @param {Animation} animation */
+  const onlyPaints = (animation) => animation instanceof CSSTransition && PAINT_ONLY.test(animation.transitionProperty);
+
   /** For how many ms more an animation is waited for. @param {Animation} animation */
   function timeLeft(animation) {
     const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
@@ -126,18 +129,22 @@ dw.pulse = (() => {
     // The slow fading of a ripple holds nothing and hinders nothing.
     if (end > 1000 && !pseudoElement && !target.firstChild && dw.dom.styleOf(target).pointerEvents === "none") return 0;
     // The pointer alone starts many colour transitions. They matter only once something has happened.
-    const onlyPaints = animation instanceof CSSTransition && PAINT_ONLY.test(animation.transitionProperty);
-    return current().changed || !onlyPaints ? end - time : 0;
+    return current().changed || !onlyPaints(animation) ? end - time : 0;
   }
 
   const awaitedAnimations = () => animations().filter((animation) => timeLeft(animation) > 0);
 
-  /** Moves them all on until the first one ends, so that they end in their order. @param {number} most In ms. */
-  function skipAhead(most) {
+  /**
+   * Ends the awaited animations, if all are short changes of colour. One that moves is left to run: a carousel may ignore
+   * clicks for as long as it slides.
+   * @param {number} longest In ms.
+   */
+  function skipPaints(longest) {
     const awaited = awaitedAnimations();
-    const skipped = Math.min(...awaited.map(timeLeft));
-    if (skipped > most || awaited.some(({ playbackRate }) => playbackRate !== 1)) return;
-    for (const animation of awaited) animation.currentTime = Number(animation.currentTime) + Math.ceil(skipped);
+    const isShort = (/** @type {Animation} */ { effect }) => Number(effect?.getComputedTiming().endTime) <= longest;
+    if (!awaited.every((animation) => onlyPaints(animation) && isShort(animation) && animation.playbackRate > 0))
+      return;
+    for (const animation of awaited) animation.finish();
   }
 
   /**
@@ -193,5 +200,5 @@ dw.pulse = (() => {
     notices.add(el);
   }
 
-  return { begin, current, end, filling, finishAnimations, isOurs, markNotice, passFrame, skipAhead, take, CHANGES };
+  return { begin, current, end, filling, finishAnimations, isOurs, markNotice, passFrame, skipPaints, take, CHANGES };
 })();

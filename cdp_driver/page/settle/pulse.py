@@ -99,7 +99,9 @@ def pending(samples: list[Sample], debounce: float, last_traffic: float) -> Iter
             yield Pending(SILENT, key=_key(SILENT, frame))
             continue
         if activity["moving"]:
-            yield Pending("an animation was running", skip=partial(_skip_ahead, frame))
+            # Its end must not come before a timer that would have run first.
+            may_overtake = any(delay < SOON * 1000 and not repeats(rounds) for delay, rounds in timers)
+            yield Pending("an animation was running", skip=None if may_overtake else partial(_skip_paints, frame))
         for delay, rounds in timers:
             if delay <= (MOMENT if rounds else debounce) * 1000:  # A debounce does not come round again.
                 yield Pending("it kept setting timers", rounds=rounds)
@@ -109,10 +111,9 @@ def pending(samples: list[Sample], debounce: float, last_traffic: float) -> Iter
             yield Pending("it had nothing to show", until, firm=firm, key=_key("drawing", frame), rings=True)
 
 
-def _skip_ahead(frame: Frame) -> None:
-    """By a moment at most: a timer that is due within that would hold the wait itself, so none is overtaken."""
+def _skip_paints(frame: Frame) -> None:
     if frame.own_world:
-        frame.own_world.start("pulse.skipAhead", MOMENT * 1000)
+        frame.own_world.start("pulse.skipPaints", MOMENT * 1000)
 
 
 def _key(what: str, frame: Frame) -> str:

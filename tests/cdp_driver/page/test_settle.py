@@ -50,14 +50,23 @@ def test_debounces_requests_and_transitions(diwall, site):
     assert result["etat"]["raisons"] == []
 
 
-def test_a_transition_is_skipped_ahead_but_overtakes_no_timer(diwall, site):
-    url = site.page("""<button>Go</button><p id=out></p><p id=slow style="transition:opacity .45s">Slow</p>
-        <p id=quick style="transition:opacity .4s">Quick</p><script>
+def test_a_change_of_colour_ends_before_the_next_step_but_overtakes_no_timer(diwall, site):
+    url = site.page("""<style>p { transition: color .45s }</style><button id=alone>1</button><button id=timed>2</button>
+        <p id=out></p><p id=tinted>Tinted</p><script>
         const say = (word) => out.append(word + ' ');
-        ontransitionend = ({target}) => say(target.id);
-        document.querySelector('button').onclick = () => {
-          slow.style.opacity = quick.style.opacity = 0.5; setTimeout(say, 100, 'timer') }</script>""")
-    assert diwall.act(url, click("button"), SHOWN).ok().values[0].split() == ["timer", "quick", "slow"]
+        ontransitionend = () => say(getComputedStyle(tinted).color.replaceAll(' ', ''));
+        alone.onclick = () => tinted.style.color = 'red';
+        timed.onclick = () => { tinted.style.color = 'blue'; setTimeout(say, 100, 'timer') }</script>""")
+    result = diwall.act(url, click("#alone"), click("#timed"), SHOWN).ok()
+    assert result.values[0].split() == ["rgb(255,0,0)", "timer", "rgb(0,0,255)"]
+
+
+def test_a_slide_takes_its_real_time_since_the_page_may_ignore_clicks_meanwhile(diwall, site):
+    url = site.page("""<button>Next</button><p id=out style="transition:translate .45s">0</p><script>
+        let last = 0;
+        document.querySelector('button').onclick = () => { if (Date.now() - last < 400) return;
+          last = Date.now(); out.style.translate = `${++out.textContent}px` }</script>""")
+    assert diwall.act(url, *[click("button")] * 3, SHOWN).ok().values == ["3"]
 
 
 def test_a_slow_write_is_not_cut_short(diwall, site):
