@@ -28,6 +28,11 @@ class Match(NamedTuple):
         """Whether a modal lies over it."""
         return self.flaws[0] == "1"
 
+    @property
+    def by_alias(self) -> bool:
+        """Whether the words are not its whole name."""
+        return self.flaws[2:3] == "1"
+
 
 class _Choice(TypedDict):
     wording: Wording

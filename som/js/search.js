@@ -130,11 +130,17 @@ dw.search = (() => {
   /** The elements that show the name as one whole text, for a step that needs no control. @param {Wording} wording @param {object} era */
   function showing(wording, era) {
     const [wanted, { placed }] = [normal(wording.name ?? ""), testsOf(wording)];
+    const isBlock = (/** @type {Element} */ el) => styleOf(el).display !== "inline";
     /** @type {Set<Element>} */
-    const holders = new Set();
+    const blocks = new Set();
     dw.dom.eachText(document.documentElement, (/** @type {Text} */ node) => {
-      if (isWhole(normal(node.data), wanted)) holders.add(dw.dom.parentOf(node));
+      const text = normal(node.data);
+      if (text && (wanted.startsWith(text) || isWhole(text, wanted)))
+        blocks.add(dw.dom.closest(dw.dom.parentOf(node), isBlock));
     });
+    /** @type {RecordPiece[]} A text may go on in the next node: "Order 10<b>42</b>" is not "Order 10". */
+    const pieces = dw.pieces.read([...blocks], () => false);
+    const holders = new Set(pieces.filter(({ text }) => isWhole(normal(text), wanted)).map(({ source }) => source));
     return [...holders]
       .filter((el) => placed(el) && canBeSeen({ el, boxed: true }, era))
       .map((el) => ({ key: hold(el), mentioned: false, flaws: `${Number(dw.modals.isBehind(el))}` }));

@@ -5,7 +5,7 @@ dw.titles = (() => {
   const { hasWords, isWhole, normal } = dw.phrases;
   const { SEPARATOR, captionOf, headingsOf, hintOf, openerOf, questionOf, rowsOf, spelled } = dw.context;
   const COMPARED_ROWS = 200;
-  const BADGE = /^\P{Ll}{1,2}$/u;
+  const BADGE = /^(\p{Lu}{1,2}|\p{Extended_Pictographic}\ufe0f?)$/u;
 
   /** @param {string} text @returns {string[]} */
   const phrasesOf = (text) => normal(text).split(SEPARATOR).map(normal).filter(Boolean);

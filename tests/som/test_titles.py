@@ -61,8 +61,13 @@ MEANINGS = {
     "no name by its first word": ("<a href=/>Order 17</a><button><b>Order</b> <b>all</b></button>", Name("Order"), []),
     "a required mark": ("<label>Name * <input truth=name></label>", Name("Name"), ["name"]),
     "the whole name first": ("<button>Name:</button><button truth=whole>Name</button>", Name("Name"), ["whole"]),
-    "signs at its ends": ("<button truth=add>+ Add tag ▾</button>", Name("Add tag"), ["add"]),
-    "no number without its sign": ("<button>- 5</button><button>5 %</button>", Name("5"), []),
+    "no name without its sign": ("<button>Admin ×</button>", Name("Admin"), []),
+    "no caption among several texts": ("<div><p>Email</p><p>ada@x.org</p><p>Phone</p><input></div>", Name("Email"), []),
+    "a short name is no badge": (
+        "<ul><li><b>张三</b><p>李四</p><button truth=a>Delete</button><li><b>王五</b><p>赵</p><button>Delete</button>",
+        delete("李四"),
+        ["a?"],
+    ),
     "a row after its badge": (CARD.format("i>ZH</i> <b"), Name("Zhao, Helen"), ["row"]),
     "no row by a later text": (CARD.format("b"), Name("1953"), []),
     "a field by its caption": (CAPTIONED, Name("Spacing"), ["spacing"]),
@@ -147,8 +152,16 @@ def test_a_row_is_hovered_for_its_control_and_a_mention_is_a_reason(diwall, site
 
 
 def test_plain_text_is_a_target_for_a_step_that_needs_no_control(diwall, site):
-    url = site.page(f"""<p onmouseenter="tell('tip')">Details</p>{FAR}<h2>Totals</h2>{FAR}""")
+    url = site.page(f"""<p onmouseenter="tell('tip')">Details</p><p>Totals<b>2</b></p>{FAR}<h2>Totals</h2>{FAR}""")
     in_view = do("evaluer", script="document.querySelector('h2').getBoundingClientRect().top < innerHeight")
     steps = do("survoler", cible="Details"), do("defiler", cible="Totals"), in_view
     done = diwall.act(url, *steps, do("cliquer", cible="Totals", timeout_ms=1)).failed("element_introuvable")
     assert (site.told[0], done.values, done["index_action"]) == ("tip", [True], 3)
+
+
+def test_a_whole_name_that_shows_on_hover_beats_an_alias(diwall, site):
+    url = site.page("""<style>li:not(:hover) button { display: none }</style>
+        <div onclick="tell('project')"><b>Delete</b> <i>the project</i></div>
+        <ul><li><b>Ada</b> <button onclick="tell('row')">Delete</button></ul>""")
+    diwall.act(url, {"cible": "Delete"}).ok()
+    assert site.told == ["row"]

@@ -34,7 +34,7 @@ class NameFinder:
     async def find(self) -> Element:
         step, name = self._step, self._name
         found = await matches(step.tab, name)
-        if all(match.mentioned for match in found) and await self._hover_record():
+        if all(match.mentioned or match.by_alias for match in found) and await self._hover_record():
             step.extend(IMPATIENT_SECONDS)
             raise NotYet(Code.NOT_FOUND, f"No control fits {name}, even with the pointer on its record.")
         if not found and name.text and not name.role and isinstance(step.action, NEED_NO_CONTROL):
