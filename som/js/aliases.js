@@ -4,7 +4,8 @@ dw.aliases = (() => {
   const { describedBy, isEditor } = dw.names;
   const { firstText, lineage, read } = dw.pieces;
   const { isWhole, normal } = dw.phrases;
-  const TYPED_IN = `:is(${dw.rows.ENTRIES}):not([type=radio], [type=image], [type=reset])`;
+  const BOXES = "input:is([type=checkbox], [type=radio])";
+  const TYPED_IN = `:is(${dw.rows.ENTRIES}):not([type=image], [type=reset])`;
   const CLOSING_MARKS = /[\s*:]+$/;
   const FIRST_TEXTS = 8;
 
@@ -27,6 +28,14 @@ dw.aliases = (() => {
     return [name.replace(CLOSING_MARKS, ""), ...beginnings.filter((text) => isRow || text === uncounted)];
   }
 
+  /** @param {Element} field @param {Element} holder @param {RecordPiece[]} pieces Those of the holder. */
+  function isCaptioned(field, holder, pieces) {
+    if (dw.controls.isControl(pieces[0].source) || pieces[0].kind === "field") return false;
+    // The words of a box may stand on either side of it.
+    if (matches(field, BOXES)) return pieces.length === 1 && dw.rows.controlsIn(holder).length === 1;
+    return pieces[1]?.source === field && pieces.filter(({ kind }) => kind === "field").length === 1;
+  }
+
   /**
    * The caption of a field that has no label: the one text before it, in an element which holds no other field.
    * In "Email ada@x.org Phone [field]", none of the three is sure to be it.
@@ -34,16 +43,15 @@ dw.aliases = (() => {
    */
   function captionsOf(el, start) {
     const field = describedBy(el);
-    if (!matches(field, TYPED_IN) && !isEditor(field)) return [];
+    if (!matches(field, `${TYPED_IN}, ${BOXES}`) && !isEditor(field)) return [];
     for (const holder of lineage(el).slice(1, -2)) {
       // Reading takes styles, and there may be thousands of fields.
       const first = normal(firstText(holder)?.data ?? "");
       if (!first || !(first.startsWith(start) || start.startsWith(first))) continue;
       const pieces = firstPiecesOf(holder);
-      const fields = pieces.filter(({ kind }) => kind === "field");
-      if (pieces.length >= FIRST_TEXTS || fields.length !== 1 || dw.names.statedName(field)) break;
-      if (pieces[1]?.source !== field || dw.controls.isControl(pieces[0].source)) continue;
-      return [pieces[0].text, pieces[0].text.replace(CLOSING_MARKS, "")].map(normal);
+      if (pieces.length >= FIRST_TEXTS || dw.names.statedName(field)) break;
+      if (pieces.length && isCaptioned(field, holder, pieces))
+        return [pieces[0].text, pieces[0].text.replace(CLOSING_MARKS, "")].map(normal);
     }
     return [];
   }

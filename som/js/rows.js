@@ -148,6 +148,9 @@ dw.rows = (() => {
     return node.role === "row" || columnHeads(node).length ? "row" : "item";
   });
 
+  /** A clickable box with buttons of its own is a row even if it stands alone, as the one result of a search does. @param {Element} el */
+  const holdsControls = (el) => role(el) === "generic" && controlsIn(el).some((one) => matches(one, BUTTONS));
+
   /** @param {Element} el @param {Element} node @returns {RowKind | undefined} */
   function rowKind(el, node) {
     const declared = declaredAs(node);
@@ -156,7 +159,7 @@ dw.rows = (() => {
     // The fields of a form are no records, whatever buttons stand beside each.
     const isEntry = matches(subjectOf(el), ENTRIES);
     const repeats = isEntry ? isRepeatedIn(el, node) && dw.names.nameOf(el) : isInSeries(node);
-    if (repeats && hasContent(node)) return "row";
+    if ((repeats || (node === el && holdsControls(el))) && hasContent(node)) return "row";
     if (!declared) return isLine(el, node) ? "line" : undefined;
     if ([el, node].flatMap(dw.keys.of).some((key) => dw.keys.isId(key, placeOf(node)))) return "row";
     return isEntry || node.querySelector(":scope > th") ? undefined : "item";

@@ -162,3 +162,11 @@ def test_a_row_that_shows_buttons_in_place_of_its_date_keeps_its_numbers(diwall,
 def test_numbers_with_no_look_add_one_reason_to_their_call(diwall, site):
     done = diwall.act(site.page("<button>Save</button><button>Print</button>"), {"id": 1}, {"id": 2}).ok()
     assert ["brut_sans_reference" in reason for reason in done["etat"]["raisons"]] == [True]
+
+
+def test_a_row_that_stands_alone_keeps_its_number_under_the_pointer(diwall, site):
+    url = site.page("""<style>.row:hover .date, .row:not(:hover) .tools { display: none }</style><h1>Results</h1>
+        <p>1 found</p><div class=row style=cursor:pointer onclick="tell('opened')"><button>Star</button> <b>Retro</b>
+        <span class=date>Feb 13</span><span class=tools><button>Archive</button></span></div>""")
+    diwall.act(url, do("numeroter"), {"id": 1}).ok()
+    assert site.told == ["opened"]

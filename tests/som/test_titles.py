@@ -74,6 +74,8 @@ MEANINGS = {
     "a caption beside a placeholder": (CAPTIONED, Name("URL"), ["url"]),
     "no field by what follows it": (CAPTIONED, Name("px"), []),
     "no field by its neighbour's caption": ("<p><input><b>Name</b><br><input><b>City</b>", Name("Name"), []),
+    "a box by the words beside it": ("<p><input type=checkbox truth=box> Urgent<p>Other", Name("Urgent"), ["box"]),
+    "no box of two": ("<p><input type=checkbox> Urgent <input type=checkbox>", Name("Urgent"), []),
     "no button by its caption": ("<p><b>Report</b> <button class=fa-trash></button>", Name("Report"), []),
     "a label beats a caption": (CAPTIONED + "<label>URL <input truth=own></label>", Name("URL"), ["own"]),
     "a twin by its tooltip": (TOOLTIPS, Name("Ab", None, "Underline"), ["under"]),
