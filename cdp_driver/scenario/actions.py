@@ -81,6 +81,7 @@ class Action(Declared):
     mutative: ClassVar[bool] = False  # It may change something on the server.
     passive: ClassVar[bool] = False  # It only waits or looks, so it is never "the last action" of a wait.
     waits: ClassVar[bool] = False  # Time passes in it, which captures at an interval can show.
+    takes_plain_text: ClassVar[bool] = False  # If its name fits no control, a text of the page will do.
 
     type: str = ""  # The scenario's word for it, which the result and the journal repeat.
     words: Mapping[str, object] = {}  # As the scenario gave it, for a recording.
@@ -188,7 +189,7 @@ class VisualClick(Answering):
 class Hover(Action):
     verbs = (Verb("survoler", "Move the pointer there, and leave it there for the next step", one_of=PLACE),)
     short = (Short("hover T", "Move the pointer there"),)
-    function = "hover.hover"
+    function, takes_plain_text = "hover.hover", True
     target: Locator | None = LOCATOR
     offset: Offset | None = OFFSET
     force: bool = FORCE
@@ -226,7 +227,7 @@ class Scroll(Action):
         Short("scroll sideways [T] PX", "The same, to the right; negative goes left", "px_x"),
         Short("scroll to T", "Bring T into view"),
     )
-    function = "scroll.scroll"
+    function, takes_plain_text = "scroll.scroll", True
     target: Locator | None = LOCATOR
     pixels: int | None = key("px", "integer", "Pixels to scroll; negative goes up", default=None, bounds=PIXELS)
     pixels_sideways: int | None = key(
@@ -392,7 +393,7 @@ class SwitchTab(Action):
 class Read(Action):
     verbs = (Verb("lire", "The step's `vue` has the whole page, or the record around the target", optional=TARGET),)
     short = (Short("read [T]", "Read the whole page, or the row or section around T"),)
-    function, passive = "read.read", True
+    function, passive, takes_plain_text = "read.read", True, True
     target: Locator | None = LOCATOR
 
 
@@ -412,7 +413,7 @@ class Extract(Action):
         ),
     )
     short = (Short("rows [T]", "Print the rows of the main list, or of the one around T"),)
-    function = "extract.extract"
+    function, takes_plain_text = "extract.extract", True
     target: Locator | None = LOCATOR
     next: Name | None = key(
         "suivant",

@@ -4,7 +4,7 @@ dw.aliases = (() => {
   const { describedBy, isEditor } = dw.names;
   const { firstText, lineage, read } = dw.pieces;
   const { isWhole, normal } = dw.phrases;
-  const BOXES = "input:is([type=checkbox], [type=radio])";
+  const CHECKABLE = "input:is([type=checkbox], [type=radio])";
   const TYPED_IN = `:is(${dw.rows.ENTRIES}):not([type=image], [type=reset])`;
   const CLOSING_MARKS = /[\s*:]+$/;
   const FIRST_TEXTS = 8;
@@ -31,8 +31,8 @@ dw.aliases = (() => {
   /** @param {Element} field @param {Element} holder @param {RecordPiece[]} pieces Those of the holder. */
   function isCaptioned(field, holder, pieces) {
     if (dw.controls.isControl(pieces[0].source) || pieces[0].kind === "field") return false;
-    // The words of a box may stand on either side of it.
-    if (matches(field, BOXES)) return pieces.length === 1 && dw.rows.controlsIn(holder).length === 1;
+    // The words of a checkbox or a radio button may stand on either side of it.
+    if (matches(field, CHECKABLE)) return pieces.length === 1 && dw.rows.controlsIn(holder).length === 1;
     return pieces[1]?.source === field && pieces.filter(({ kind }) => kind === "field").length === 1;
   }
 
@@ -43,7 +43,7 @@ dw.aliases = (() => {
    */
   function captionsOf(el, start) {
     const field = describedBy(el);
-    if (!matches(field, `${TYPED_IN}, ${BOXES}`) && !isEditor(field)) return [];
+    if (!matches(field, `${TYPED_IN}, ${CHECKABLE}`) && !isEditor(field)) return [];
     for (const holder of lineage(el).slice(1, -2)) {
       // Reading takes styles, and there may be thousands of fields.
       const first = normal(firstText(holder)?.data ?? "");

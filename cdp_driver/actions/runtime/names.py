@@ -9,13 +9,11 @@ from cdp_driver.page.frame import Element, Frame
 from cdp_driver.page.input import pointer
 from cdp_driver.page.input.events import delivered, mouse
 from cdp_driver.page.tab import Tab
-from cdp_driver.scenario.actions import Extract, Hover, Read, Scroll
 from cdp_driver.scenario.locators import Name
 from cdp_driver.text import Redact, cut, quoted
 from som import search
 from som.marks import Facts
 
-NEED_NO_CONTROL = Extract, Hover, Read, Scroll
 PLAIN_TEXT = "#text"  # The role by which search.js is asked for text.
 
 
@@ -37,7 +35,7 @@ class NameFinder:
         if all(match.mentioned or match.by_alias for match in found) and await self._hover_record():
             step.extend(IMPATIENT_SECONDS)
             raise NotYet(Code.NOT_FOUND, f"No control fits {name}, even with the pointer on its record.")
-        if not found and name.text and not name.role and isinstance(step.action, NEED_NO_CONTROL):
+        if not found and name.text and not name.role and step.action.takes_plain_text:
             found = await matches(step.tab, name._replace(role=PLAIN_TEXT))
         if len(found) != 1:
             raise await self._failure(found)

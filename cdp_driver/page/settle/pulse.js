@@ -116,23 +116,23 @@ dw.pulse = (() => {
   /** @param {Animation} animation */
   const onlyPaints = (animation) => animation instanceof CSSTransition && PAINT_ONLY.test(animation.transitionProperty);
 
-  /** For how many ms more an animation is waited for. @param {Animation} animation */
-  function timeLeft(animation) {
+  /** @param {Animation} animation */
+  function isAwaited(animation) {
     const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
-    if (animation.playState !== "running" || !effect?.target || current().earlierAnimations.has(animation)) return 0;
+    if (animation.playState !== "running" || !effect?.target || current().earlierAnimations.has(animation))
+      return false;
     const { target, pseudoElement } = effect;
     const [time, end] = [Number(animation.currentTime), Number(effect.getComputedTiming().endTime)];
-    if (end === Infinity) return 0;
+    if (end === Infinity) return false;
     const inNotice = dw.dom.closest(target, (/** @type {Element} */ el) => notices.has(el));
-    if (inNotice || (target.textContent && comesAndGoes(effect))) return Math.min(end, ENTRANCE) - time;
-    if (end - time > LONGEST_ANIMATION) return 0;
+    if (inNotice || (target.textContent && comesAndGoes(effect))) return time < Math.min(end, ENTRANCE);
+    if (end - time > LONGEST_ANIMATION) return false;
     // The slow fading of a ripple holds nothing and hinders nothing.
-    if (end > 1000 && !pseudoElement && !target.firstChild && dw.dom.styleOf(target).pointerEvents === "none") return 0;
+    if (end > 1000 && !pseudoElement && !target.firstChild && dw.dom.styleOf(target).pointerEvents === "none")
+      return false;
     // The pointer alone starts many colour transitions. They matter only once something has happened.
-    return current().changed || !onlyPaints(animation) ? end - time : 0;
+    return time < end && (current().changed || !onlyPaints(animation));
   }
-
-  const awaitedAnimations = () => animations().filter((animation) => timeLeft(animation) > 0);
 
   /**
    * Ends the awaited animations, if all are short changes of colour. One that moves is left to run: a carousel may ignore
@@ -140,7 +140,7 @@ dw.pulse = (() => {
    * @param {number} longest In ms.
    */
   function skipPaints(longest) {
-    const awaited = awaitedAnimations();
+    const awaited = animations().filter(isAwaited);
     const isShort = (/** @type {Animation} */ { effect }) => Number(effect?.getComputedTiming().endTime) <= longest;
     if (!awaited.every((animation) => onlyPaints(animation) && isShort(animation) && animation.playbackRate > 0))
       return;
@@ -158,7 +158,7 @@ dw.pulse = (() => {
     const changes = [...taken.changes];
     taken.changes.clear();
     taken.entered = false;
-    const moving = awaitedAnimations().length > 0;
+    const moving = animations().some(isAwaited);
     const shows = arrived && window === top ? dw.loading.shows(awaited) : "content";
     const scripted = shows !== "content" && Boolean(document.querySelector("script[src], script[type=module]"));
     const download = Boolean(taken.download && !taken.download.defaultPrevented);
